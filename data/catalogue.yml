@@ -1,0 +1,221 @@
+# The data sets that profiles can name. `form` says how isolingua.io.datasets reads one.
+# A file is [part, content, path, SHA-256]; it is fetched from
+# https://raw.githubusercontent.com/ + base + path, or from ISOLINGUA_MIRROR.
+
+sample:
+  credit: Model-written for this book
+  terms: MIT
+  form: sample
+
+sample-paraphrases:
+  credit: Model-written for this book
+  terms: MIT
+  form: sample-paraphrases
+
+wmt-news:
+  credit: The WMT news test sets, 2008 to 2019
+  terms: No licence stated
+  form: two-files
+  base: Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/
+  files:
+    - [news-test2008, en, eng-deu/news-test2008.eng, 134e1140848bb0d05e774dbe35b8b69602faf401250c03dbb437bdbe38c37b6f]
+    - [news-test2008, de, eng-deu/news-test2008.deu, 6d86c805e6cd008c11143816daac272fdf5a3afea816983c43005717d6fe3ae2]
+    - [newstest2009, en, eng-deu/newstest2009.eng, 3fc92718e7b994ca0a5dc57e63b68d5c80244a56e5bb1cec11d2e8dd10b3ff3c]
+    - [newstest2009, de, eng-deu/newstest2009.deu, 41f7d4a766a99f78646474dbd21af0dd0285a5dad5c48d1b627334c11a1771d9]
+    - [newstest2010, en, eng-deu/newstest2010.eng, 1ebece77e333965cbc66fde735a6f17e026b4d6690f4f7fdaba839b7bdadac3b]
+    - [newstest2010, de, eng-deu/newstest2010.deu, 4f4b02d3abe150ca47a745d138d90f688edb20dd2d2fedca16aa05fd1e2018b1]
+    - [newstest2011, en, eng-deu/newstest2011.eng, d387569743c0fa9097df4d4e2c1dd9e6ba9ef3cee6e0f473da3204c887dcf8fd]
+    - [newstest2011, de, eng-deu/newstest2011.deu, 033bc05659f61c5e51170973267d21e23a9a968557b866f3842c92e416a60e1b]
+    - [newstest2012, en, eng-deu/newstest2012.eng, f9e51f85c4948033fc7d77ef427f4d88908a8dd3f778970f62d0baafac3ff97e]
+    - [newstest2012, de, eng-deu/newstest2012.deu, 946b9587b79271b0f3ce9cc8c0e5b310e3021ef598e1ba5dc2a24fef8960de30]
+    - [newstest2013, en, eng-deu/newstest2013.eng, ace268a1d9724ca76f6d8e5c720ffdc08f01bdce45630ed8b269dc7918e1c16e]
+    - [newstest2013, de, eng-deu/newstest2013.deu, d7ea35ab91ff3709e03ad9cb6bf5b4f2cc775cd2d72efd5254c4aec5e69663ca]
+    - [newstest2014, en, eng-deu/newstest2014.eng, 7294bccf2879a97b3706b95c9595f1459617a8ee7130d5d8581c910e69736971]
+    - [newstest2014, de, eng-deu/newstest2014.deu, ae5d110486bc33d7175e9e28c7d0051eb3e5fcd2166dd93371089852c091a20e]
+    - [newstest2015, en, eng-deu/newstest2015.eng, 422fbb5a274c7aae1a0890381cd4516307ca7bc957604220d4871a91664121e5]
+    - [newstest2015, de, eng-deu/newstest2015.deu, 796cce52ab248469187b60f60715a738a0b92944dc010a69a0083de7fae1b513]
+    - [newstest2016, en, eng-deu/newstest2016.eng, cd5c112a358d9c99b9557eb358e16d7a94f8fa93ad7aa61bf5f1141f2e1f8854]
+    - [newstest2016, de, eng-deu/newstest2016.deu, 738ca1ced4099937127be3208ba70d46e7a93550cd57cfd645f3d35e0e52a254]
+    - [newstest2017, en, eng-deu/newstest2017.eng, 11adaec47477928dab9cb3fc9279d99dbbbfec7161f3abf6fddd759668fcd703]
+    - [newstest2017, de, eng-deu/newstest2017.deu, 675e4f7e6045dacf56507e29b24106d771a571e0eb58d822806b086cdcf892f4]
+    - [newstest2018, en, eng-deu/newstest2018.eng, 721b207ca2b4e4689f978e17ee5edb0988d7c901acd651fd666bcd9c1950233b]
+    - [newstest2018, de, eng-deu/newstest2018.deu, c53059fc440b3771aef2a83b15fddd8d2b3490c55b552dcae245f9a2df126c9c]
+    - [newstest2019-deen, en, deu-eng/newstest2019.eng, 95152920451528b9e167d42def3fd7d0ea0d9a4f12e88bdf63b4adba4975cb1d]
+    - [newstest2019-deen, de, deu-eng/newstest2019.deu, 601988e41931965e2c4eba80799d1fc9b43837e20bcae8e61edf21542805d449]
+
+tatoeba:
+  credit: Tatoeba's contributors
+  terms: CC BY 2.0 FR (the publisher's usual terms, not confirmed from a licence file)
+  form: two-files
+  base: Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/datasets/helsinki_nlp/tatoeba/testsets/
+  files:
+    - [en-de, en, deu-eng/tatoeba-test-v2021-08-07.eng, 5d0e3169914a5e3f4ca7bdec670880f2025385c5a7e29547d9cbd7992105e77f]
+    - [en-de, de, deu-eng/tatoeba-test-v2021-08-07.deu, a06d3300c05158e83bb5c1709a0bf5aecc2e28c895e66f03b1c914a7fdd8c8c6]
+    - [en-nl, en, eng-nld/tatoeba-test-v2021-08-07.eng, 9153a68be809fc9622931bb42784eca6b55c860913960b7b3d7f6c8684b09bcf]
+    - [en-nl, nl, eng-nld/tatoeba-test-v2021-08-07.nld, 751bdb5102940e7c9f9896ef39331b1747959df2081ba59b76f0f9550b91c946]
+    - [en-ar, en, ara-eng/tatoeba-test-v2021-08-07.eng, 8c2e22aa222b8d21b890c56e6508b2b9fa63df65225f66b72c8602f4baf426dd]
+    - [en-ar, ar, ara-eng/tatoeba-test-v2021-08-07.ara, cf210526bd68c21f06af0e236f55c6355079e7523a21529091a0e65c9204055b]
+
+ted:
+  credit: TED talks, aligned by ParaCrawl
+  terms: CC BY-NC-ND (the publisher's usual terms, not confirmed from a licence file)
+  form: table
+  base: paracrawl/multilingual-ted/e83a851249d9ff6c25e9110e5702e4ab5d964de3/paracrawl-v6/
+  files:
+    - [dev, en-de, multi-ted-dev.en-de, 7766d70b4d8bae0b83082de535c1c3928df81a60175ced6520a827b0e6868906]
+    - [test, en-de, multi-ted-test.en-de, cf2bb84fd13ff76562b96d2ff5083e69ca4fc000d83e082c323004f78bfc6c4f]
+    - [dev, en-nl, multi-ted-dev.en-nl, 04f8d663accc8809cdec590379a8ad8d64a9e18afefc8fe2c213e9fb9f229e5f]
+    - [test, en-nl, multi-ted-test.en-nl, 9778631d7d88c0487337edd7a227a62fc2470e83dbd27cb3b8905cdfe15c3cb2]
+    - [dev, en-fr, multi-ted-dev.en-fr, 9bb0321a0ea20a42e19cf75e0ad6dd9a8f1f0888d4468fa5dc6c69ec4ae51804]
+    - [test, en-fr, multi-ted-test.en-fr, d037a3e29ab20b9203d3b7633b2c990d36807178c163eed3e84f316bee6ef160]
+    - [dev, en-es, multi-ted-dev.en-es, a0472292142d9fb521fb5830a256072c24fbc0bc07d985509f9c44ede42295da]
+    - [test, en-es, multi-ted-test.en-es, 77645012ba1d60f266921cc21cfbb9bdb91553de8937e142ebe81707ddaba66e]
+    - [dev, en-it, multi-ted-dev.en-it, 775b6806ae72ba2603493a683b0b4e301125a6b51b7319f7640b0b919cabd8d9]
+    - [test, en-it, multi-ted-test.en-it, ba2c959d47eb6045cc94318e5fbab26686a7a813793a2cd33a57cf53cfe07cd3]
+    - [dev, en-pl, multi-ted-dev.en-pl, a47acfb9ce22764bef134a8d8e080c54162bb9eb6b822a46f57172ee4c091762]
+    - [test, en-pl, multi-ted-test.en-pl, 6dfe7409421869e511aeaf0d38b3e647fb0ca839a23cd50be534278d6a786367]
+    - [dev, en-hu, multi-ted-dev.en-hu, 0f3935fad8f43aedb123a31095fece7cc975c4d67993be6219870c0495822919]
+    - [test, en-hu, multi-ted-test.en-hu, 7fdbf9efcf699fe80c0617f35e612a22f3676d19ceba29278b9c3b7171da7ff2]
+    - [dev, en-el, multi-ted-dev.en-el, 2b573f9f4032d977987cdc08b5017013c5657e71f70683b5660e4788398a6db5]
+    - [test, en-el, multi-ted-test.en-el, eb7542a3a7d6a36863a038f578a932f25a2422a349dda0328174cea5c42fe76f]
+
+paracrawl-sample:
+  credit: ParaCrawl's samples for human evaluation
+  terms: CC0 (the publisher's usual terms, not confirmed from a licence file)
+  form: table
+  columns: [2, 3]
+  base: paracrawl/human-evaluations/677ccfa70e11e6254e2db232869ae49db188379e/
+  files:
+    - [v6, en-de, paracrawl-v6-validation/sorted.en-de, 7566de7aab6f3f782ba49427441fb065ec303fa3bcbf148e9f0b3750cece0b79]
+    - [v6-2, en-de, paracrawl-v6-2-validation/sorted.en-de, feafef142272d63966281af2e41215545a2a3bff4d578ca7e0c19c88fcfebe26]
+    - [v7, en-de, paracrawl-v7-validation/sorted.en-de, ae39ae025da34b05948c09cb77714f56bdcd9708ee170411ba4e5e8fc01a7a87]
+    - [v6, en-nl, paracrawl-v6-validation/sorted.en-nl, 2ee4af27393c359bee5e7838a61419f1081fb4b875e803004915b4bf6caaab89]
+    - [v6-2, en-nl, paracrawl-v6-2-validation/sorted.en-nl, 96e5b4349f08aede4185f5eecf6f54ac82a77e3cc2f9e5b0ab6235a938089969]
+    - [v7, en-nl, paracrawl-v7-validation/sorted.en-nl, a8faf203ee29513967da26985f32043722f89073268bbdfc4ed4cf9184f32a51]
+
+mt-geneval:
+  credit: Amazon's MT-GenEval
+  terms: CC BY-SA 3.0
+  form: two-files
+  base: amazon-science/machine-translation-gender-eval/c77132ccd248d0b09ac185aebebc94f1051dbc9e/data/sentences/
+  files:
+    - [dev.en-de, en, dev/geneval-sentences-feminine-dev.en_de.en, cc18ebd55cc2aef997ebc3356c535e3c38418152765de7fb20a117fa0ed4b6cf]
+    - [dev.en-de, de, dev/geneval-sentences-feminine-dev.en_de.de, da3c3ad1948e017e083af36436321eded19a3903b2d16a5188bf43ffe37a07db]
+    - [test.en-de, en, test/geneval-sentences-feminine-test.en_de.en, fa056fd0d9aa155a088cd0d70dca4afc698b531c4b0469469248b5c1b814037e]
+    - [test.en-de, de, test/geneval-sentences-feminine-test.en_de.de, 09e2c6b557dba109411002fe2434f6b66ed0e52b51e41d357ff7066eb3ed7c1f]
+    - [dev.en-ar, en, dev/geneval-sentences-feminine-dev.en_ar.en, 0578298bb560f46f2e9ed13d3f57fdef59476a1d3ac45c9b69bda846f15ed322]
+    - [dev.en-ar, ar, dev/geneval-sentences-feminine-dev.en_ar.ar, b2f086853e20c334aa39d07a7b8eabd67f7a43381f5bd3fe47cfb38664a2ea20]
+    - [test.en-ar, en, test/geneval-sentences-feminine-test.en_ar.en, ed189d8ff263038b87e078e0aa26a6502a7c76b63ed61c6ca771b31cde6445d3]
+    - [test.en-ar, ar, test/geneval-sentences-feminine-test.en_ar.ar, fc3bdb1937eb58f946176495fb7b41aa520c3cdf9d5f3c378f4255c7f19e571f]
+
+tico19:
+  credit: TICO-19
+  terms: CC0
+  form: two-files
+  base: Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/eng-ara/
+  files:
+    - [test, en, tico19-test.eng, d26d42b38d0c1c05f33834651eea4b884bf2da447f45c7ead8a6dbfea8ae30de]
+    - [test, ar, tico19-test.ara, 795c59c9c8470e82c9bbeb37f174b2bf98a47954638182039f9f09fa75774431]
+
+mucow:
+  credit: MuCoW, by Helsinki-NLP
+  terms: CC BY 4.0
+  form: two-files
+  base: Helsinki-NLP/MuCoW/8e7570b2bec5b6fcc3727e44da4705672fc026f8/WMT2019/translation test suite/txt/
+  files:
+    - [en-de, en, en-de.text.txt, e45b6862d4ce67f27bf7f4bfb2f601839a9cbe7640e84caf86ba8881eae47402]
+    - [en-de, de, en-de.ref.txt, 5b7d7a308fe1b7732ca7a3486163f8ebf4fa80b7e2f510df4f90c1285cb5dc6b]
+    - [en-de, senses, en-de.key.txt, f05b6994d614a4031ddf113214c71d90a181f4f384a8517fbf8303038efb2d77]
+
+ntrex:
+  credit: Microsoft's NTREX-128
+  terms: CC BY-SA 4.0
+  form: two-files
+  base: MicrosoftTranslator/NTREX/8561f6a622db9edad1217683e5c83daefd8bb2bf/NTREX-128/
+  files:
+    - [newstest2019, en, newstest2019-src.eng.txt, 389e8f5796c66db4f646dfad33e1ec622d74767af5ef112b42a1f2cd814df3cc]
+    - [newstest2019, de, newstest2019-ref.deu.txt, 259d7406a07b63e6b5b9c4a22fb76b85e2578a3fa0a4e541a50f4f7348e5c1b2]
+    - [newstest2019, nl, newstest2019-ref.nld.txt, dce60b592d410932cb369301d0506f1b3d0ae4f7bedf0369a3cdf870f462b4a5]
+    - [newstest2019, ar, newstest2019-ref.arb.txt, d271c8645933421f760eba8ed8cc1ceaaa052f917d9c2839b8abb27e0ded71e6]
+    - [newstest2019, fr, newstest2019-ref.fra.txt, 1dd80d337f6a75c6ed579a95f09ca9b85d87d6e488d0a428c5f89cca99553136]
+    - [newstest2019, es, newstest2019-ref.spa.txt, 0ad8129e5ce0bea86ba7e0ea0db0504d6626b8a4d2a7cf4c44b7791c70e99b84]
+    - [newstest2019, it, newstest2019-ref.ita.txt, e568982e6249a11a7ada13d5b00fe65ca722479e0399a7a761a905f340dd04d2]
+    - [newstest2019, pl, newstest2019-ref.pol.txt, 95fb2e4b00a41847015eebda8821d52eadb60479507e179e575e3c706e353b77]
+    - [newstest2019, hu, newstest2019-ref.hun.txt, c27a8a3689048c97505686eccd25a9a24391a5cba23418b43578637fd4e51e90]
+    - [newstest2019, el, newstest2019-ref.ell.txt, cd9c8eda1b54f4b504b33769db7e56e26ba9ae768a64e13e0eef02a9ee9867fc]
+    - [newstest2019, fi, newstest2019-ref.fin.txt, 81582e84f53af18841fa9e36c22e9b47178aab5014ee063aa755594674e05195]
+    - [newstest2019, ru, newstest2019-ref.rus.txt, a7e3601298b0368659a5c006c52809cf6792e02eb94bde9b9693333278d85732]
+    - [newstest2019, zh, newstest2019-ref.zho-CN.txt, 8bcd6f0868d33f26c8da12f55a82f66088a7b60a5f7b0b1a99dcec51daa8054a]
+
+flores200:
+  credit: FLORES-200 devtest, by the NLLB team
+  terms: CC BY-SA 4.0; not to be re-hosted as plain text
+  form: two-files
+  base: Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/datasets/facebook/flores/flores200_dataset/devtest/
+  files:
+    - [devtest, en, eng_Latn.devtest, 612e9fbe87997617c0fa8fa8929654a4f49b728d96738112c2b86ef6a1d78d88]
+    - [devtest, de, deu_Latn.devtest, 9a1bfa90d153fedb7ff80047f4a63d493998888eddb056e8a28e24592f26e5f2]
+    - [devtest, nl, nld_Latn.devtest, 2b22cf9a1c2c6c80b8bf733e6da93c7017297d7557b67f7799613b150bb5c07f]
+    - [devtest, ar, arb_Arab.devtest, ff09a52e63884e9b5bb1083780b58f37d3d14acb0c58c6b1f1f2544ecea12ff8]
+    - [devtest, fr, fra_Latn.devtest, 82f5b000db419ef9254eea7857cce82943b361090942f17ed696e3dce2944f42]
+    - [devtest, es, spa_Latn.devtest, 40fcb836b49b0a461a14c00b8bce1f03113f8d2668132af424e74b2421d18ce9]
+    - [devtest, it, ita_Latn.devtest, 4166da51aba285736535916870142d7e9491494cee52b1db0808533399796a94]
+    - [devtest, pl, pol_Latn.devtest, d8b3fcf1d2a9678dc5c40e7d9886b89a36615275f3c131125192ffacc38a4e95]
+    - [devtest, hu, hun_Latn.devtest, 097f06c6946e36ee8d6ce6562f57f0ad088dd15596cf476724a089404d37d6a7]
+    - [devtest, el, ell_Grek.devtest, 6c36930cb4c2dff02ab1853852cd71e33e43beed8058e6f0c3395069b816be00]
+    - [devtest, fi, fin_Latn.devtest, 26b0906ca080c5602eec4a769b0ac24169ca8fa484f95fc8f41ca5212fa2632c]
+    - [devtest, ru, rus_Cyrl.devtest, cdc706ed862d1d35d8d67cfda0b396766646885434958b18291aa760ff1bb59e]
+    - [devtest, zh, zho_Hans.devtest, b30158b1b76f7cee08530d8127a9769f4512597c7eefe97ae1ccf630d5b6e7fd]
+
+wmt19-paraphrases:
+  credit: WMT19, with three further references by Google
+  terms: Apache-2.0 for Google's references
+  form: paraphrases
+  files:
+    - [source, en, Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/eng-deu/newstest2019.eng, 3a62f94f5c42a395d4452ec890ca45afc75866b5b4b1d493429433cfe8469fe9]
+    - [wmt, de, Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/eng-deu/newstest2019.deu, ba6b9c811a564c7747bdc92de2b31513bc608fd9c7c24df85b654e38b83bca81]
+    - [ar, de, google/wmt19-paraphrased-references/4c2493c5171e63fc6ee52bfd37cf55a94492d125/wmt19/ende/wmt19-ende-ar.ref, e0e519af4409eef57ec3c235481ab0c21bb041abf72636834a9b40192d3c8300]
+    - [arp, de, google/wmt19-paraphrased-references/4c2493c5171e63fc6ee52bfd37cf55a94492d125/wmt19/ende/wmt19-ende-arp.ref, cc00fbd1183489ab7d32bc44b313d448dfef5a1c59f0e7247f361df811ef8549]
+    - [wmtp, de, google/wmt19-paraphrased-references/4c2493c5171e63fc6ee52bfd37cf55a94492d125/wmt19/ende/wmt19-ende-wmtp.ref, 1f3ceb82f33bbf0022efdf66f27aeaf4f21109de20cbede7072b41338bb09404]
+
+muse:
+  credit: MUSE, by Conneau and others
+  terms: CC BY-NC 4.0
+  form: dictionary
+  base: fe1ixxu/Contextual_Mapping/2e1ac1592f624c8f9bde5ed6ec98126084ecce94/data/dict/
+  files:
+    - [train, en-de, en-de.0-5000.txt, 40d1e119564e15233bfb822bf13e7ff0aa11c19b94ee0ff26c4d5d4d45e68bb8]
+    - [test, en-de, en-de.5000-6500.txt, 142f68871e9a7bee04bef7df9a6baf27c8a4dee383c7153331157356b2d6ce97]
+    - [train, en-nl, en-nl.0-5000.txt, 954a370812239f502d64050aa636aad5b55f92bc6c880f0518d88b0f5ec78b77]
+    - [test, en-nl, en-nl.5000-6500.txt, 27bcf2de71ea6857a8e564566a03d20312e2f23d1c07289a3c15b10d3e2693a7]
+    - [train, en-ar, en-ar.0-5000.txt, f67709cbb32fb3b94c041bd0cbc2d71545e1382cde29f747eca9d5e980d4e3ac]
+    - [test, en-ar, en-ar.5000-6500.txt, 872b0ce3a5f74c716c7a09aab6634b64cf5b1d5a5a5a32f8737a54610f8d0ee4]
+
+xl-wa:
+  credit: SapienzaNLP's XL-WA
+  terms: CC BY-NC-SA 4.0
+  form: gold-links
+  base: SapienzaNLP/XL-WA/f5c9ea26daa4e53e5f3fa133a45e1bede1db816d/data/nl/
+  files:
+    - [dev, en-nl, dev.tsv, 6a82bd84165aad3df96d36159098486f337fce0554db26c13d4c1fef27dc985f]
+    - [test, en-nl, test.tsv, f0a9a51cff03ee0885a6687cd33859749d71b906a12cc7816111ee883ae2be39]
+
+# The papers' own corpora. These addresses have not been tried, so they have no checksums.
+
+paracrawl:
+  credit: ParaCrawl release 6
+  terms: See the publisher
+  form: stream
+  url: https://s3.amazonaws.com/web-language-models/paracrawl/release6/en-{other}.txt.gz
+
+europarl:
+  credit: Europarl version 8, from OPUS
+  terms: See the publisher
+  form: opus
+  url: https://object.pouta.csc.fi/OPUS-Europarl/v8/moses/{pair}.txt.zip
+
+un:
+  credit: The United Nations Parallel Corpus, from OPUS
+  terms: See the publisher
+  form: opus
+  url: https://object.pouta.csc.fi/OPUS-UNPC/v1.0/moses/{pair}.txt.zip

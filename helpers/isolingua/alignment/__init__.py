@@ -1,0 +1,1 @@
+"""Word alignment: fast_align, symmetrization and the alignment error rate."""

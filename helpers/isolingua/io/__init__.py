@@ -1,0 +1,1 @@
+"""Reading and storing: text, corpora, links, dictionaries, downloads, models and the cache."""

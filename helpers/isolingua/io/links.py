@@ -1,0 +1,120 @@
+"""Word links between the two sides of a corpus, and the `i-j` files that hold them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from isolingua.errors import InputError
+from isolingua.io.corpus import Corpus
+from isolingua.io.text import read_lines
+from isolingua.io.words import tokenize
+
+_LINK = re.compile(r"([0-9]{1,9})([-p?])([0-9]{1,9})")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Links:
+    """Link `k` joins word `source[k]` to word `target[k]` in sentence pair `pair[k]`.
+
+    `links[n]` is the list of `(source position, target position)` for pair `n`, counted from 0.
+    """
+
+    pair: np.ndarray  # never decreasing
+    source: np.ndarray
+    target: np.ndarray
+    pairs: int
+    tokenizer: str  # how the positions count words: a key of io.words.TOKENIZERS
+    sure: np.ndarray | None = None  # False for the "possible" links of a gold file
+    tensions: Mapping[str, float] = field(default_factory=dict)  # fast_align's, by direction
+
+    def __len__(self) -> int:
+        return self.pairs
+
+    def __getitem__(self, number: int) -> list[tuple[int, int]]:
+        number = range(self.pairs)[number]
+        part = slice(*self.pair.searchsorted(np.array([number, number + 1], self.pair.dtype)))
+        return list(zip(self.source[part].tolist(), self.target[part].tolist(), strict=True))
+
+    def __iter__(self) -> Iterator[list[tuple[int, int]]]:
+        return map(self.__getitem__, range(self.pairs))
+
+    def __repr__(self) -> str:
+        return f"Links({len(self.pair):,} in {self.pairs:,} pairs)"
+
+    def where(self, keep: np.ndarray) -> "Links":
+        return replace(
+            self,
+            pair=self.pair[keep],
+            source=self.source[keep],
+            target=self.target[keep],
+            sure=None if self.sure is None else self.sure[keep],
+        )
+
+    def one_to_one(self) -> "Links":
+        """Only the links whose two words have no other link."""
+        keep = np.ones(len(self.pair), dtype=bool)
+        for position in (self.source, self.target):
+            word = self.pair.astype(np.int64) << 32 | position
+            _, inverse, counts = np.unique(word, return_inverse=True, return_counts=True)
+            keep &= counts[inverse] == 1
+        return self.where(keep)
+
+    def lines(self) -> Iterator[str]:
+        """One line of `i-j` links a pair."""
+        bounds = self.pair.searchsorted(np.arange(self.pairs + 1))
+        for first in range(0, self.pairs, 4096):
+            edges = bounds[first : first + 4097]
+            part = slice(edges[0], edges[-1])
+            ends = zip(self.source[part].tolist(), self.target[part].tolist(), strict=True)
+            texts = [f"{i}-{j}" for i, j in ends]
+            local = (edges - edges[0]).tolist()
+            yield from (" ".join(texts[a:b]) for a, b in zip(local, local[1:], strict=False))
+
+
+def parse_links(
+    lines: Sequence[str], name: str, corpus: Corpus, base: int | None, tokenizer: str
+) -> Links:
+    if base not in (None, 0, 1):
+        raise InputError(f"base must be 0 or 1, not {base!r}")
+    if len(lines) != len(corpus):
+        raise InputError(f"{name} has {len(lines):,} lines but the corpus has {len(corpus):,} pairs")
+    rows = []
+    for number, line in enumerate(lines):
+        found: dict[tuple[int, int], bool] = {}
+        for item in line.split():
+            if not (match := _LINK.fullmatch(item)):
+                raise InputError(f"{name}, line {number + 1}: {item[:30]!r} is not i-j, ipj or i?j")
+            link = int(match[1]), int(match[3])
+            found[link] = found.get(link, False) or match[2] == "-"
+        rows += [(number, i, j, sure) for (i, j), sure in found.items()]
+    table = np.array(rows, dtype=np.int32).reshape(-1, 4)
+    pair, positions = table[:, 0], table[:, 1:3]
+    sides = (corpus.source, corpus.target)
+    sizes = np.stack([tokenize(side, tokenizer).lengths for side in sides], axis=1)[pair]
+    if base is None:
+        base = 0 if (positions == 0).any() or not rows else 1
+        if base == 1 and not (positions == sizes).any():
+            raise InputError(f"{name}: could count from 0 or from 1; say which with `base`")
+    positions = positions - base
+    if len(wrong := np.flatnonzero(((positions < 0) | (positions >= sizes)).any(axis=1))):
+        (number, i, j, _), (n, m) = table[wrong[0]], sizes[wrong[0]]
+        raise InputError(
+            f"{name}, line {number + 1}: link {i}-{j} is out of range for a pair of {n} and {m} "
+            f"words, counted from {base}; give the corpus exactly as the aligner saw it"
+        )
+    return Links(pair, *positions.T, len(corpus), tokenizer, sure=table[:, 3].astype(bool))
+
+
+def read_links(
+    path: str | Path, corpus: Corpus, *, base: int | None = None, tokenizer: str = "spaces"
+) -> Links:
+    """Read another aligner's links for this corpus: a line a pair of `i-j`, `ipj` or `i?j`.
+
+    Args:
+        base: Whether positions count from 0 or 1. By default the file decides, if it can.
+        tokenizer: `spaces` if the aligner split on spaces, as most do; `words` as in `align`.
+    """
+    return parse_links(read_lines(path), str(path), corpus, base, tokenizer)

@@ -1,0 +1,77 @@
+"""Files of arrays with a JSON header: written whole or not at all, and read without pickle."""
+
+import json
+import uuid
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from isolingua.errors import InputError
+
+FORMAT_VERSION = 1
+Arrays = dict[str, np.ndarray]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_arrays(path: Path, arrays: Arrays) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def read_arrays(path: Path) -> Arrays:
+    """Raises ValueError if the file is damaged or is not an .npz archive of plain arrays."""
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            return {name: archive[name] for name in archive.files}
+    except (zipfile.BadZipFile, EOFError) as error:
+        raise ValueError(str(error)) from error
+
+
+def to_json(value: Any) -> np.ndarray:
+    return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
+
+
+def from_json(array: np.ndarray) -> Any:
+    return json.loads(array.tobytes())
+
+
+def save(path: str | Path, kind: str, arrays: Arrays) -> None:
+    header = to_json({"kind": kind, "format_version": FORMAT_VERSION})
+    write_arrays(Path(path).expanduser(), {"header": header, **arrays})
+
+
+@contextmanager
+def loading(path: str | Path, kind: str) -> Iterator[Arrays]:
+    """Yield a stored file's arrays. A part that the block finds missing is reported as damage."""
+    try:
+        arrays = read_arrays(Path(path).expanduser())
+        header = from_json(arrays["header"])
+        if header["kind"] != kind:
+            raise InputError(f"{path}: holds {header['kind']}; use load_{header['kind']}()")
+        if header["format_version"] > FORMAT_VERSION:
+            raise InputError(
+                f"{path}: has format version {header['format_version']}, and this isolingua reads "
+                f"up to {FORMAT_VERSION}; upgrade isolingua"
+            )
+        yield arrays
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: not an isolingua {kind} file, or damaged ({error})") from None

@@ -1,0 +1,1 @@
+"""Language models: scoring text, comparing languages, and training small models."""

@@ -1,0 +1,1 @@
+"""Running chapters: settings, profiles, their data, execution, results and the site."""

@@ -1,0 +1,1 @@
+"""Vector spaces: from linked words to anchors, senses, maps and induced dictionaries."""
