@@ -1,1 +1,1 @@
-"""Vector spaces: from linked words to anchors, senses, maps and induced dictionaries."""
+"""Word vectors: from linked text to anchors, to a map between two spaces, to its score."""

@@ -1,0 +1,27 @@
+"""The size of a language model to train, and its schedule."""
+
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationInfo, field_validator
+
+from isolingua.checked import Checked
+
+
+class Recipe(Checked):
+    vocabulary: int = Field(2048, ge=257)
+    layers: PositiveInt = 3
+    width: PositiveInt = 128
+    feed_forward: PositiveInt = 384
+    heads: PositiveInt = Field(4, validate_default=True)
+    key_value_heads: PositiveInt = Field(2, validate_default=True)
+    block: PositiveInt = 128  # tokens
+    batch: PositiveInt = 8  # blocks
+    epochs: PositiveInt = 3
+    learning_rate: PositiveFloat = 2e-3
+    saves: PositiveInt = 3  # checkpoints, evenly spaced
+
+    @field_validator("heads", "key_value_heads")
+    @classmethod
+    def _divides(cls, value: int, info: ValidationInfo) -> int:
+        whole, step = ("width", 2 * value) if info.field_name == "heads" else ("heads", value)
+        if info.data.get(whole, 0) % step:
+            raise ValueError(f"{whole} must be a multiple of {step}")
+        return value
