@@ -12,6 +12,7 @@ import torch
 from isolingua.errors import InputError
 from isolingua.io.cache import digest
 from isolingua.io.models import find_checkpoint, pick_device, quiet_transformers
+from isolingua.io.onednn import accelerated
 
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
 
@@ -94,7 +95,8 @@ class LanguageModel:
     @cached_property
     def _network(self) -> Any:
         if self.given is None:
-            return self.checkpoint.load("AutoModelForCausalLM", dtype=self.dtype).to(self.device)
+            network = self.checkpoint.load("AutoModelForCausalLM", dtype=self.dtype)
+            return accelerated(network.to(self.device))
         if self.given.dtype == self.dtype and str(self.given.device) == self.device:
             return self.given
         return copy.deepcopy(self.given).to(self.device, self.dtype)

@@ -93,9 +93,11 @@ class TransformerEncoder:
     def network(self) -> Any:
         import torch
 
+        from isolingua.io.onednn import accelerated
+
         network = self.checkpoint.load("AutoModel", dtype=torch.float32)
         network = network.get_encoder() if network.config.is_encoder_decoder else network
-        return network.to(pick_device(self.device)).eval()
+        return accelerated(network.to(pick_device(self.device)).eval())
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         import torch
