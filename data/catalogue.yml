@@ -219,3 +219,31 @@ un:
   terms: See the publisher
   form: opus
   url: https://object.pouta.csc.fi/OPUS-UNPC/v1.0/moses/{pair}.txt.zip
+
+flores200-archive:
+  credit: FLORES-200 devtest in all of Europarl's and the UN's languages, by the NLLB team
+  terms: CC BY-SA 4.0; not to be re-hosted as plain text
+  form: tar
+  url: https://dl.fbaipublicfiles.com/nllb/flores200_dataset.tar.gz
+  names: {
+    ar: arb_Arab, bg: bul_Cyrl, cs: ces_Latn, da: dan_Latn, de: deu_Latn, el: ell_Grek,
+    en: eng_Latn, es: spa_Latn, et: est_Latn, fi: fin_Latn, fr: fra_Latn, hu: hun_Latn,
+    it: ita_Latn, lt: lit_Latn, lv: lvs_Latn, nl: nld_Latn, pl: pol_Latn, pt: por_Latn,
+    ro: ron_Latn, ru: rus_Cyrl, sk: slk_Latn, sl: slv_Latn, sv: swe_Latn, zh: zho_Hans,
+  }
+
+fasttext-wikipedia:
+  credit: fastText's Wikipedia vectors, by Bojanowski and others
+  terms: See the publisher
+  form: vectors
+  url: https://dl.fbaipublicfiles.com/fasttext/vectors-wiki/wiki.{other}.vec
+
+elmo:
+  credit: The English and German ELMo models of Schuster and others
+  terms: See the publisher
+  form: elmo
+  url: https://www.dropbox.com/s/{other}?dl=1
+  names:
+    en: 1h62kc1qdcuyy2u/en_weights.hdf5
+    de: 2kbjnvb12htgqk8/de_weights.hdf5
+    options: ypjuzlf7kj957g3/options262.json

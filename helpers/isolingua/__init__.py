@@ -32,6 +32,7 @@ _HOMES = {
     "totals": "lm.metrics",
     "compare_languages": "lm.metrics",
     "consistency": "lm.paraphrases",
+    "sweep": "runner.sweeps",
 }
 
 __all__ = sorted(_HOMES)

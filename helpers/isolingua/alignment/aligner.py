@@ -7,10 +7,13 @@ import numpy as np
 from isolingua.alignment.fast_align import fast_align
 from isolingua.alignment.symmetrization import METHODS, combine
 from isolingua.errors import InputError, InputWarning
+from isolingua.io.cache import cached, digest
 from isolingua.io.corpus import Corpus
 from isolingua.io.links import Links
+from isolingua.io.store import Arrays, from_json, to_json
 from isolingua.io.words import Tokens, require_segmented, tokenize
 
+STAGE_VERSION = 1
 MAX_WORDS = 1000  # the cost of a pair is the product of its two lengths
 
 
@@ -56,6 +59,20 @@ def align(corpus: Corpus, symmetrize: str = "intersect", *, tokenizer: str = "wo
     if symmetrize in ("forward", "reverse"):
         return one_way(symmetrize)
     return combine(one_way("forward"), one_way("reverse"), symmetrize)
+
+
+def cached_align(corpus: Corpus, symmetrize: str = "intersect") -> Links:
+    """`align`, through the disk cache."""
+
+    def compute() -> Arrays:
+        links = align(corpus, symmetrize)
+        table = np.stack([links.pair, links.source, links.target])
+        return {"links": table, "tensions": to_json(links.tensions)}
+
+    key = digest(STAGE_VERSION, list(corpus.source), list(corpus.target), symmetrize)
+    arrays = cached("links", key, compute)
+    pair, source, target = arrays["links"]
+    return Links(pair, source, target, len(corpus), "words", tensions=from_json(arrays["tensions"]))
 
 
 def _cut(tokens: Tokens, limits: np.ndarray) -> Tokens:

@@ -39,10 +39,10 @@ def _exponentials(longest: int, tension: float) -> np.ndarray:
     return np.exp(np.vstack([np.zeros(longest), exponents, -exponents[::-1]]))
 
 
-def fast_align(source: Tokens, target: Tokens) -> tuple[np.ndarray, float]:
+def fast_align(source: Tokens, target: Tokens, optimize: bool = True) -> tuple[np.ndarray, float]:
     """Each target token's source position (-1 for none), and the final tension.
 
-    A sentence must be empty on both sides or on neither.
+    A sentence must be empty on both sides or on neither. Without `optimize` the tension stays 4.
     """
     text = _arrange(source, target)
     rows, threads = len(target.vocabulary), numba.config.NUMBA_NUM_THREADS
@@ -72,7 +72,7 @@ def fast_align(source: Tokens, target: Tokens) -> tuple[np.ndarray, float]:
 
     for update in range(UPDATES):
         expect(np.empty(0, np.int32))
-        for _ in range(TENSION_STEPS if update else 0):
+        for _ in range(TENSION_STEPS if update and optimize else 0):
             gap = features.sum() - kernels.model_feature(shapes, shape_counts, tension)
             tension += TENSION_STEP_SIZE * gap / len(target.ids)
             tension = float(np.clip(tension, *TENSION_RANGE))

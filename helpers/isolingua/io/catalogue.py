@@ -1,6 +1,6 @@
 """The catalogue of public data sets: what each holds, and the checked files behind it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -29,6 +29,7 @@ class Dataset:
     files: tuple[File, ...] = ()
     columns: tuple[int, int] = (0, 1)
     url: str = ""  # for the large sets that have no checksum: a pattern with {pair} or {other}
+    names: dict[str, str] = field(default_factory=dict)  # what the publisher calls each language
 
     def paths(self, content: str) -> dict[str, Path]:
         """The local file of each part that has this content, downloaded if need be."""
@@ -50,5 +51,5 @@ def catalogue() -> dict[str, Dataset]:
 def dataset(name: str) -> Dataset:
     if name not in catalogue():
         near = "".join(f"; did you mean {n}?" for n in get_close_matches(name, catalogue(), 1))
-        raise InputError(f"{name}: neither a file nor a data set of the catalogue{near}")
+        raise InputError(f"{name}: not a data set of the catalogue{near}")
     return catalogue()[name]

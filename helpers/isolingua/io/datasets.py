@@ -1,5 +1,6 @@
 """The catalogue's data sets and the built-in sample, as corpora, dictionaries and texts."""
 
+import tarfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -13,9 +14,12 @@ from isolingua.io.dictionary import Dictionary, read_dictionary
 from isolingua.io.download import download, download_head
 from isolingua.io.links import Links, parse_links
 from isolingua.io.resources import project_root
-from isolingua.io.text import read_lines
+from isolingua.io.text import decode_lines, read_lines, unpacked
+from isolingua.io.vectors import Vectors, read_vectors
+from isolingua.io.words import split_words
 
 STREAMED_PAIRS = 500_000  # where a streamed corpus stops, unless a limit is given
+STREAMED_VECTORS = 200_000
 
 
 def sample_table(pattern: str) -> pd.DataFrame:
@@ -33,6 +37,21 @@ def join(corpora: Iterable[Corpus]) -> Corpus:
     )
 
 
+def _members(entry: Dataset, languages: Sequence[str]) -> list[list[str]]:
+    """The lines of each language's file in a tar archive, which is never extracted to disk."""
+    path, texts = download(entry.url, None), {}
+    wanted = [f"{entry.names[code]}.devtest" for code in languages]
+    try:
+        with tarfile.open(path) as archive:
+            for member in archive:
+                if (name := Path(member.name).name) in wanted and member.isfile():
+                    stream = unpacked(archive.extractfile(member), name, path.stat().st_size)
+                    texts[name] = list(decode_lines(stream, name, None))
+        return [texts[name] for name in wanted]
+    except (tarfile.TarError, EOFError, KeyError) as error:
+        raise InputError(f"{path}: damaged, or lacks a language ({error}); delete it") from None
+
+
 def _parts(entry: Dataset, source: str, target: str, limit: int | None) -> list[Corpus]:
     if entry.form == "sample":
         table = sample_table("text/*.tsv")
@@ -41,6 +60,8 @@ def _parts(entry: Dataset, source: str, target: str, limit: int | None) -> list[
     if entry.form == "two-files":
         left, right = entry.paths(source), entry.paths(target)
         return [read_parallel(left[part], right[part]) for part in left if part in right]
+    if entry.form == "tar" and {source, target} <= set(entry.names):
+        return [read_parallel(*_members(entry, (source, target)))]
     if entry.form == "opus":
         url = entry.url.format(pair="-".join(sorted((source, target))))
         return [read_parallel(download(url, None), languages=(source, target))]
@@ -80,8 +101,22 @@ def load_corpus(names: Sequence[str], source: str, target: str, limit: int | Non
     )
 
 
-def held_out_senses() -> pd.DataFrame:
-    """The half of MuCoW that no corpus holds, picked by a hash of the English sentence."""
+def held_out_senses(name: str = "mucow") -> pd.DataFrame:
+    """Sentences `en` and `de` with an ambiguous `word`, and its `right` and `wrong` translations.
+
+    Of MuCoW, the half that no corpus holds, picked by a hash of the English sentence. Of the
+    sample, a third of its sentences with "bank" and "hard", which its corpus does hold.
+    """
+    if name == "sample":
+        senses = [("bank", "bank", "ufer"), ("hard", "schwer", "hart")]
+        found = [
+            (word, right, wrong, en, de)
+            for en, de in sample_table("text/senses.tsv")[["en", "de"]].to_numpy()
+            for word, *both in senses
+            for right, wrong in (both, both[::-1])
+            if word in split_words(en.lower()) and right in split_words(de.lower())
+        ]
+        return pd.DataFrame(found[::3], columns=["word", "right", "wrong", "en", "de"])
     english, german, key = (
         [line.strip() for line in read_lines(dataset("mucow").paths(content)["en-de"])]
         for content in ("en", "de", "senses")
@@ -92,15 +127,26 @@ def held_out_senses() -> pd.DataFrame:
 
 
 def load_dictionary(name: str, part: str, source: str, target: str) -> Dictionary:
-    """The `train` or `test` part of the `sample` or `muse` dictionaries, or a file."""
-    if Path(name).expanduser().is_file():
-        return read_dictionary(name)
+    """The `train` or `test` part of the `sample` or `muse` dictionaries."""
     entry, pair = dataset(name), f"{source}-{target}"
     sample = project_root() / "data" / "sample" / "dictionaries" / f"{pair}.{part}.txt"
     path = sample if entry.form == "sample" else entry.paths(pair).get(part)
     if path is None or not path.is_file():
-        raise InputError(f"the data set {name} has no {pair} dictionary; give the path of one")
+        raise InputError(f"the data set {name} has no {pair} dictionary; set {part}_dictionary")
     return read_dictionary(path)
+
+
+def load_wikipedia_vectors(language: str) -> Vectors:
+    """The most frequent words of fastText's published vectors."""
+    url = dataset("fasttext-wikipedia").url.format(other=language)
+    return read_vectors(download_head(url, STREAMED_VECTORS + 1), limit=STREAMED_VECTORS)
+
+
+def download_elmo(name: str) -> list[str]:
+    """The paths of the English and the German weights, which lie beside their options."""
+    entry = dataset(name)
+    files = (entry.url.format(other=entry.names[part]) for part in ("options", "en", "de"))
+    return [str(download(url, None)) for url in files][1:]
 
 
 def load_gold_links(name: str, part: str) -> tuple[Corpus, Links]:

@@ -1,12 +1,14 @@
 """Downloads that are either whole and verified, or absent."""
 
 import gzip
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from urllib.parse import quote
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
 
 import pooch
 import requests
@@ -49,7 +51,7 @@ def fetch(path: str, sha256: str) -> Path:
 
 
 def download(url: str, sha256: str | None) -> Path:
-    name = url.rpartition("/")[2]
+    name = unquote(Path(urlsplit(url).path).name)
     path = cache_dir() / "downloads" / f"{(sha256 or digest(url))[:16]}-{name}"
     pooch.get_logger().setLevel("WARNING")
     bar = progress(name[:30], total=1, unit="B", unit_scale=True)
@@ -64,11 +66,35 @@ def download(url: str, sha256: str | None) -> Path:
                 f"{url}: the checksum does not match, so the download was cut short or is not "
                 "the file; nothing was kept. Try again"
             ) from None
+        if sha256 is None and _is_web_page(path):
+            path.unlink()
+            raise InputError(f"{url}: sent a web page in place of the file; nothing was kept")
     return path
 
 
+def _is_web_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(200).lstrip().lower().startswith((b"<!doctype html", b"<html"))
+
+
+class _Chunks(io.RawIOBase):
+    """A response as a file. Unlike `response.raw`, it reports a broken transfer as requests does."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self.chunks, self.rest = chunks, b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.rest or next(self.chunks, b"")
+        size = min(len(data), len(buffer))
+        buffer[:size], self.rest = data[:size], data[size:]
+        return size
+
+
 def download_head(url: str, lines: int) -> Path:
-    """The first lines of a gzipped text file that is too large to fetch whole."""
+    """The first lines of a text file, gzipped or not, that is too large to fetch whole."""
     path = cache_dir() / "downloads" / f"{digest(url, lines)[:16]}-{Path(url).stem}"
     with locked(path), _explained(url):
         if not path.exists():
@@ -79,7 +105,10 @@ def download_head(url: str, lines: int) -> Path:
             ):
                 response.raise_for_status()
                 size = int(response.headers.get("Content-Length", 2**30))
-                text = decode_lines(unpacked(gzip.GzipFile(fileobj=response.raw), url, size), url, None)
+                stream = io.BufferedReader(_Chunks(response.iter_content(2**16)))
+                if stream.peek(2).startswith(b"\x1f\x8b"):
+                    stream = unpacked(gzip.GzipFile(fileobj=stream), url, size)
+                text = decode_lines(stream, url, None)
                 for line in progress(Path(url).name, islice(text, lines), total=lines):
                     file.write(f"{line}\n")
     return path

@@ -1,1 +1,1 @@
-"""Running chapters: settings, profiles, their data, execution, results and the site."""
+"""The chapters' settings and data, and running, sweeping and building them."""

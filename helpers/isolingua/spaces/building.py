@@ -50,6 +50,7 @@ def build_anchors(
     target_model: str | Path,
     *,
     device: str = "auto",
+    scheduler: Any = None,
     **options: Any,
 ) -> Anchors:
     """Average each source word's vectors, and those of the target words linked to it.
@@ -57,9 +58,11 @@ def build_anchors(
     Only one-to-one links are used. Work is cached, so an interrupted call resumes.
 
     Args:
-        source_model: A Hugging Face encoder: a hub name, `name@revision` or a folder.
+        source_model: A Hugging Face encoder: a hub name, `name@revision` or a folder. Or an
+            .hdf5 file of ELMo weights, with its options file beside it.
         target_model: Likewise, for the target language.
         device: `auto` (CUDA, else MPS, else the CPU), or a torch device.
+        scheduler: A Dask client or a scheduler's address, to encode on its workers.
         **options: `senses`, `subwords`, `quota` and the other anchor options. The defaults are
             the paper's word-level settings.
     """
@@ -79,13 +82,14 @@ def build_anchors(
     )
 
     def compute() -> dict[str, np.ndarray]:
-        return to_arrays(_assemble(Plan(corpus, links, encoders, checked), settings))
+        plan = Plan(corpus, links, encoders, checked)
+        plan.encode(scheduler)
+        return to_arrays(_assemble(plan, settings))
 
     return from_arrays(cached("anchors", key, compute))
 
 
 def _assemble(plan: Plan, settings: dict[str, Any]) -> Anchors:
-    plan.encode()
     link_counts = _link_counts(plan)
     words = _word_anchors(plan, link_counts)
     report = {

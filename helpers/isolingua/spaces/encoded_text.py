@@ -1,19 +1,25 @@
 """One language's sentences as an encoder sees them: their cost, and their words' vectors."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from threading import Lock
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from isolingua.errors import InputError
 from isolingua.io.cache import digest, locked
+from isolingua.io.cluster import completed
 from isolingua.io.progress import progress
 from isolingua.io.words import bare, require_segmented, tokenize
-from isolingua.spaces.encoders import Encoder
+from isolingua.spaces.encoders import Encoder, Spec, load_encoder
 from isolingua.spaces.vector_store import VectorStore, sentence_key
 
 SHARD_PIECES = 16_384  # the most work that an interruption can lose
+TRIAL_PIECES = 1500  # encoded to estimate the time of the rest
 CHUNK_WORDS = 16_384  # vectors in memory at once
 
 
@@ -63,19 +69,46 @@ class EncodedText:
         numbers = np.array(list(distinct.values()), dtype=int)[self.store.lacks(distinct)]
         return numbers[np.argsort(self.costs[numbers], kind="stable")]
 
-    def encode(self, sentences: np.ndarray) -> None:
+    def seconds(self, sentences: np.ndarray) -> float:
+        """About how long `encode` will take here, from a trial on a few of the sentences."""
+        missing = self.missing(sentences)
+        if not (total := self.costs[missing].sum()):
+            return 0.0
+        typical = missing[np.cumsum(self.costs[missing]).searchsorted(total / 2) :]
+        trial = typical[: np.cumsum(self.costs[typical]).searchsorted(TRIAL_PIECES) + 1]
+        self.encoder.encode(self._words(trial[:1]))  # loads the weights
+        start = time.perf_counter()
+        self.encoder.encode(self._words(trial))
+        return float((time.perf_counter() - start) * total / self.costs[trial].sum())
+
+    def encode(self, sentences: np.ndarray, scheduler: Any = None) -> None:
         """See to it that these sentences are in the cache, a shard at a time."""
         shards = _shards(self.missing(sentences), self.costs)
         total = sum(int(self.costs[shard].sum()) for shard in shards)
         with progress("encoding", total=total, unit=" pieces", unit_scale=True) as bar:
-            for shard in shards:
-                keys = self._keys(shard)
-                # Another run on this cache may be at work on the same shard.
-                with locked(self.store.path.with_name(digest(self.encoder.key, keys[0].hex()))):
-                    if self.store.lacks(keys).any():
-                        words = [self.surface[number] for number in shard]
-                        self.store.write(keys, self.encoder.encode(words))
+            remote = scheduler is not None and shards
+            for shard in self._on_cluster(shards, scheduler) if remote else self._here(shards):
                 bar.update(int(self.costs[shard].sum()))
+
+    def _words(self, sentences: np.ndarray) -> list[list[str]]:
+        return [self.surface[number] for number in sentences]
+
+    def _here(self, shards: list[np.ndarray]) -> Iterator[np.ndarray]:
+        for shard in shards:
+            keys = self._keys(shard)
+            # Another run on this cache may be at work on the same shard.
+            with locked(self.store.path.with_name(digest(self.encoder.key, keys[0].hex()))):
+                if self.store.lacks(keys).any():
+                    self.store.write(keys, self.encoder.encode(self._words(shard)))
+            yield shard
+
+    def _on_cluster(self, shards: list[np.ndarray], scheduler: Any) -> Iterator[np.ndarray]:
+        """Workers send their vectors back, so they need no share in the cache."""
+        spec = self.encoder.spec._replace(model=self.encoder.name)
+        calls = ((spec, self.encoder.key, self._words(shard)) for shard in shards)
+        for number, vectors in completed(scheduler, _encode_on_worker, calls):
+            self.store.write(self._keys(shards[number]), vectors)
+            yield shards[number]
 
     def vectors(self, tokens: np.ndarray) -> np.ndarray:
         """A row for each of these usable tokens, whose sentences have been encoded."""
@@ -98,6 +131,18 @@ class EncodedText:
             members = csr_array((np.ones(len(rows), np.float32), (rows, np.arange(len(rows)))))
             sums[present] += members @ self.vectors(tokens[chunk])
         return (sums / np.bincount(groups, minlength=size)[:, None]).astype(np.float32)
+
+
+_worker_encoder = lru_cache(2)(load_encoder)
+_worker_lock = Lock()  # torch uses all of a worker's cores for one shard
+
+
+def _encode_on_worker(spec: Spec, key: str, sentences: list[list[str]]) -> list[np.ndarray]:
+    with _worker_lock:
+        encoder = _worker_encoder(*spec)
+        if encoder.key != key:
+            raise InputError(f"{spec.model} is not the same model on the workers as it is here")
+        return [rows.astype(np.float16) for rows in encoder.encode(sentences)]
 
 
 def _shards(sentences: np.ndarray, costs: np.ndarray) -> list[np.ndarray]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,7 +15,17 @@ STAGE_VERSION = 1
 TOP_FOUR = (-4, -3, -2, -1)
 
 
+class Spec(NamedTuple):
+    """All that it takes to load an encoder, here or on a worker."""
+
+    model: str
+    layers: tuple[int, ...] | None = None
+    max_length: int = 150
+    device: str = "auto"
+
+
 class Encoder(Protocol):
+    spec: Spec
     name: str  # loads this very model again
     key: str  # changes with anything that changes the vectors
     width: int
@@ -35,7 +45,13 @@ def load_encoder(
     max_length: int = 150,
     device: str = "auto",
 ) -> Encoder:
-    return TransformerEncoder(model, TOP_FOUR if layers is None else layers, max_length, device)
+    """ELMo for an .hdf5 file of weights, else a Hugging Face model."""
+    spec = Spec(str(model), None if layers is None else tuple(layers), max_length, device)
+    if spec.model.endswith((".hdf5", ".h5")):
+        from isolingua.spaces.elmo import ElmoEncoder
+
+        return ElmoEncoder(spec)
+    return TransformerEncoder(spec)
 
 
 def layer_numbers(layers: Sequence[int], depth: int, model: str | Path) -> list[int]:
@@ -48,15 +64,13 @@ def layer_numbers(layers: Sequence[int], depth: int, model: str | Path) -> list[
 class TransformerEncoder:
     """A Hugging Face model. Its weights load on first use, which a warm cache never needs."""
 
-    def __init__(
-        self, model: str | Path, layers: Sequence[int], max_length: int, device: str
-    ) -> None:
+    def __init__(self, spec: Spec) -> None:
+        self.spec, (model, layers, max_length, _) = spec, spec
         self.checkpoint = checkpoint = find_checkpoint(model)
-        self.device = device
         self.name = checkpoint.name + ("" if checkpoint.local else f"@{checkpoint.revision}")
         config = checkpoint.load("AutoConfig")
         depth, self.width = config.num_hidden_layers, config.hidden_size
-        self.layers = layer_numbers(layers[-depth:] if layers is TOP_FOUR else layers, depth, model)
+        self.layers = layer_numbers(TOP_FOUR[-depth:] if layers is None else layers, depth, model)
         self.tokenizer = checkpoint.load("AutoTokenizer", add_prefix_space=True)
         if not self.tokenizer.is_fast:
             raise InputError(f"{model}: its tokenizer cannot say which word a piece belongs to")
@@ -97,7 +111,7 @@ class TransformerEncoder:
 
         network = self.checkpoint.load("AutoModel", dtype=torch.float32)
         network = network.get_encoder() if network.config.is_encoder_decoder else network
-        return accelerated(network.to(pick_device(self.device)).eval())
+        return accelerated(network.to(pick_device(self.spec.device)).eval())
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         import torch

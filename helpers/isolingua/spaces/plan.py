@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -115,9 +116,18 @@ class Plan:
         """The pieces of the chosen sentences, on both sides."""
         return sum(int(text.costs[chosen].sum()) for text, chosen in self._work())
 
-    def encode(self) -> None:
+    @property
+    def missing(self) -> int:
+        """Those of the pieces that are not in the cache yet."""
+        return sum(int(text.costs[text.missing(chosen)].sum()) for text, chosen in self._work())
+
+    def seconds(self) -> float:
+        """An estimate of the time that the missing pieces will take on this machine."""
+        return sum(text.seconds(chosen) for text, chosen in self._work())
+
+    def encode(self, scheduler: Any = None) -> None:
         for text, chosen in self._work():
-            text.encode(chosen)
+            text.encode(chosen, scheduler)
 
     def occurrences(self, word: str) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
         """A word's used links (`pair`, `translation`), their source vectors and their targets'."""

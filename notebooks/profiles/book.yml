@@ -1,0 +1,19 @@
+# The published edition: public corpora, at sizes that two processor cores can manage.
+
+languages:
+  en: {model: google-bert/bert-base-uncased, subwords: false}
+  de:
+    model: google-bert/bert-base-german-cased
+    subwords: false
+    corpora: [wmt-news, tatoeba, ted, paracrawl-sample, mt-geneval, mucow]
+  # Multilingual BERT has too few whole words for the paper's rule, so these pool subwords.
+  nl: {corpora: [tatoeba, ted, paracrawl-sample, ntrex]}
+  ar: {corpora: [tatoeba, mt-geneval, tico19, ntrex]}
+quota: 5
+senses: true
+gold_links: xl-wa
+budgets: [20000, 50000, 100000, 200000, 300000]
+
+lm_languages: [en, de, nl, fr, es, it, pl, hu, el]
+seeds: [0, 1, 2]
+paraphrase_epochs: 1

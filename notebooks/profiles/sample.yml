@@ -1,0 +1,23 @@
+# The built-in, model-written text. Nothing is downloaded but the models.
+
+base: book
+languages:
+  de: {corpora: [sample]}
+  nl: {corpora: [sample]}
+  ar: {corpora: [sample]}
+dictionaries: sample
+min_count: 2
+quota: all
+sense_threshold: 30
+gold_links: null
+sense_test: sample
+budgets: [2000, 5000, 10000, 20000]
+grid: quick
+
+lm_languages: [en, de, nl, ar]
+training_text: [sample]
+test_text: sample-paraphrases
+recipe: {vocabulary: 1024, layers: 2, width: 64, feed_forward: 192, block: 64}
+joint_vocabulary: 2048
+paraphrases: sample-paraphrases
+paraphrase_epochs: 3

@@ -1,0 +1,9 @@
+# As `normalization`, with fewer rounds and one seed.
+chapter: 05_mapping
+parameters:
+  tables: false
+grid:
+  iterations: [0, 5]
+  level: [word, sense]
+  csls_k: [1, 10]
+  seed: [0]
