@@ -1,7 +1,7 @@
 # Each language of the profile, under the paper's protocol and under a harder one.
 chapter: 05_mapping
 parameters:
-  tables: false
+  full_table: false
 grid:
   target_language: [de, nl, ar]
   protocol: [linked, independent]

@@ -1,7 +1,7 @@
 # Rounds of normalization, words or senses, the neighbours of CSLS, and the seed.
 chapter: 05_mapping
 parameters:
-  tables: false
+  full_table: false
 grid:
   iterations: [0, 1, 5]
   level: [word, sense]

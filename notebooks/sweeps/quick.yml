@@ -1,7 +1,7 @@
 # As `normalization`, with fewer rounds and one seed.
 chapter: 05_mapping
 parameters:
-  tables: false
+  full_table: false
 grid:
   iterations: [0, 5]
   level: [word, sense]

@@ -38,9 +38,7 @@ def group_by_word(ids: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
-def cooccurrences(
-    first: int, last: int, text: Text, starts: np.ndarray, words: np.ndarray
-) -> None:
+def cooccurrences(first: int, last: int, text: Text, starts: np.ndarray, words: np.ndarray) -> None:
     """List the source words that meet each f. With no room in `words`, count them in `starts`."""
     seen, filling = np.full(text.null, -1, np.int32), len(words) > 0
     for f in range(first, last):

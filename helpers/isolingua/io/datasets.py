@@ -26,7 +26,9 @@ def sample_table(pattern: str) -> pd.DataFrame:
     """The rows of the sample's files that match, one column a language."""
     files = sorted((project_root() / "data" / "sample").glob(pattern))
     tables = [[line.split("\t") for line in read_lines(file)] for file in files]
-    return pd.concat([pd.DataFrame(rows[1:], columns=rows[0]) for rows in tables], ignore_index=True)
+    return pd.concat(
+        [pd.DataFrame(rows[1:], columns=rows[0]) for rows in tables], ignore_index=True
+    )
 
 
 def join(corpora: Iterable[Corpus]) -> Corpus:

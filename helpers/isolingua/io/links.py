@@ -80,7 +80,9 @@ def parse_links(
     if base not in (None, 0, 1):
         raise InputError(f"base must be 0 or 1, not {base!r}")
     if len(lines) != len(corpus):
-        raise InputError(f"{name} has {len(lines):,} lines but the corpus has {len(corpus):,} pairs")
+        raise InputError(
+            f"{name} has {len(lines):,} lines but the corpus has {len(corpus):,} pairs"
+        )
     rows = []
     for number, line in enumerate(lines):
         found: dict[tuple[int, int], bool] = {}

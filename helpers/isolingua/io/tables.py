@@ -57,7 +57,9 @@ def csv_rows(lines: Sequence[str], name: str) -> list[Row]:
             rows.append((start, fields))
             start = reader.line_num + skipped + 1
     except csv.Error as error:
-        raise InputError(f"{name}, line {start}: a quote is not closed properly ({error})") from None
+        raise InputError(
+            f"{name}, line {start}: a quote is not closed properly ({error})"
+        ) from None
     return rows
 
 

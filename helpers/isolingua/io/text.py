@@ -43,7 +43,9 @@ class _Unpacked(io.RawIOBase):
         try:
             size: int = self.stream.readinto(buffer)
         except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
-            raise InputError(f"{self.label}: the archive is cut short or damaged: {error}") from None
+            raise InputError(
+                f"{self.label}: the archive is cut short or damaged: {error}"
+            ) from None
         self.left -= size
         if self.left < 0:
             raise InputError(

@@ -118,7 +118,9 @@ def read_vectors(
     with open_bytes(path) as stream:
         start = stream.peek(4096)
         if start.startswith(_FASTTEXT_MAGIC):
-            raise InputError(f"{path}: is a fastText .bin model; use the .vec file that goes with it")
+            raise InputError(
+                f"{path}: is a fastText .bin model; use the .vec file that goes with it"
+            )
         if _is_binary(start):
             entries = _binary_entries(stream, str(path))
         else:

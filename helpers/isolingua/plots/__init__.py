@@ -1,1 +1,21 @@
-"""The figures of the book, in one style."""
+"""The book's figures: one style, and a function for each kind."""
+
+from isolingua.plots.scores import intervals, metric_curves, paraphrase_ranges, surprisal
+from isolingua.plots.style import COLOURS, grid, label, log_axis, panels
+from isolingua.plots.words import cloud, link_grid, spheres, word_map
+
+__all__ = [
+    "COLOURS",
+    "cloud",
+    "grid",
+    "intervals",
+    "label",
+    "link_grid",
+    "log_axis",
+    "metric_curves",
+    "panels",
+    "paraphrase_ranges",
+    "spheres",
+    "surprisal",
+    "word_map",
+]

@@ -1,6 +1,6 @@
 """Execute chapters with papermill."""
 
-import logging
+import json
 import re
 import sys
 import time
@@ -23,17 +23,19 @@ from isolingua.runner.settings import resolve
 def execute(notebook: Notebook, parameters: Mapping[str, Any], quiet: bool = False) -> Notebook:
     """The notebook with its outputs, as far as it ran; `failure` says if that was to the end."""
     import nbformat
-    import papermill
+    from nbclient.exceptions import DeadKernelError
     from papermill.engines import NBClientEngine
     from papermill.execute import prepare_notebook_metadata
     from papermill.iorw import load_notebook_node
     from papermill.parameterize import parameterize_notebook
 
-    logging.getLogger(papermill.__name__).setLevel(logging.ERROR)
-    node = load_notebook_node(nbformat.reads(nbformat.writes(nbformat.from_dict(notebook)), 4))
+    node = load_notebook_node(nbformat.reads(json.dumps(notebook), 4))
     node = prepare_notebook_metadata(parameterize_notebook(node, dict(parameters)), None, None)
-    stderr = None if quiet else sys.stderr
-    return NBClientEngine.execute_notebook(node, "python3", progress_bar=False, stderr_file=stderr)
+    options = {"progress_bar": False, "stderr_file": None if quiet else sys.stderr}
+    try:
+        return NBClientEngine.execute_notebook(node, "python3", **options)
+    except DeadKernelError:
+        raise OSError("the kernel died, perhaps out of memory; finished work is kept") from None
 
 
 def failure(notebook: Notebook) -> str | None:

@@ -1,6 +1,7 @@
 """One language pair as the settings describe it: its text, links, models and dictionaries."""
 
 import warnings
+from collections import Counter
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,12 @@ from isolingua.io.corpus import Corpus, read_parallel
 from isolingua.io.datasets import load_corpus, load_dictionary
 from isolingua.io.dictionary import Dictionary, read_dictionary
 from isolingua.io.links import Links, read_links
+from isolingua.io.words import word_key
 from isolingua.runner.settings import Language, Settings
 from isolingua.spaces.anchors import Anchors
 from isolingua.spaces.building import build_anchors, plan_anchors
 from isolingua.spaces.options import AnchorOptions
-from isolingua.spaces.plan import Plan
+from isolingua.spaces.plan import Plan, stop_list
 
 
 class LanguagePair:
@@ -105,3 +107,19 @@ class LanguagePair:
         if self.settings.source_file or not in_sample:
             return self
         return self.changed(corpora=["sample"], max_pairs=None)
+
+    @cached_property
+    def showcase(self) -> Plan:
+        """The examples' links. It encodes a word's sentences only when asked for them."""
+        return self.examples.plan(quota="all", max_count=300, senses=False)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Words to show senses by: the paper's two if they occur, else the most linked ones."""
+        if self.settings.words:
+            return [word_key(word) for word in self.settings.words]
+        plan, stops = self.showcase, stop_list(self.options["stop_words"])
+        counts = Counter(dict(zip(plan.source.words.vocabulary, plan.counts, strict=True)))
+        if min(counts["bank"], counts["hard"]) >= max(plan.options.min_count, 10):
+            return ["bank", "hard"]
+        return [word for word, _ in counts.most_common() if word not in stops][:2]

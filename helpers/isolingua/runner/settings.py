@@ -77,6 +77,11 @@ class Settings(AnchorOptions):
     csls_k: PositiveInt = 10
     link_weight: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.5
     top: PositiveInt = 3
+    example: NonNegativeInt = 0
+    words: Names | None = None
+    word: str = "hard"
+    context: str = "The bread was old and hard."
+    full_table: bool = True
     output_folder: str = "isolingua-output"
     target_languages: Annotated[list[Code], Field(min_length=1)] = ["de", "nl", "ar"]
     static_vectors: dict[Code, str] | Literal["train", "wikipedia"] = "train"

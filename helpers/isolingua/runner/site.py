@@ -32,7 +32,9 @@ def build(run: Path | None = None) -> Path:
 
     program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
     options = ["--path-output", str(output), "--warningiserror", "--keep-going", "-q"]
-    done = subprocess.run([*program, "build", str(source), *options], capture_output=True, text=True)
+    done = subprocess.run(
+        [*program, "build", str(source), *options], capture_output=True, text=True
+    )
     if done.returncode:
         causes = done.stderr.partition("Traceback")[0] or done.stderr
         raise InputError(f"the book did not build:\n{causes.strip()}")

@@ -154,7 +154,9 @@ def _sense_anchors(plan: Plan, words: Pairs) -> Pairs:
             table = {
                 "word": plan.source.words.vocabulary[number],
                 "sense": range(1, len(members) + 1),
-                "translation": [Counter(linked[i] for i in m).most_common(1)[0][0] for m in members],
+                "translation": [
+                    Counter(linked[i] for i in m).most_common(1)[0][0] for m in members
+                ],
                 "links": plan.counts[number],
                 "encoded": map(len, members),
             }

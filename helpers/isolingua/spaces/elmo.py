@@ -46,7 +46,9 @@ class ElmoEncoder:
         self.layers = layer_numbers(layers, self.options["n_layers"], spec.model)
         self.width = 2 * self.options["projection_dim"]
         self.room = max(spec.max_length - self.specials, 1)
-        self.key = digest(STAGE_VERSION, file_digest(self.path), self.options, self.layers, self.room)
+        self.key = digest(
+            STAGE_VERSION, file_digest(self.path), self.options, self.layers, self.room
+        )
 
     def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         return np.ones(len(words), np.int32), np.ones(len(words), bool)
@@ -76,8 +78,9 @@ class ElmoEncoder:
         ids = [[WORD_START, *row, WORD_END] + [PADDING] * (size - 2 - len(row)) for row in rows]
         characters = w["char_embed"][torch.tensor(ids) + 1].transpose(1, 2)
         peaks = [
-            torch.conv1d(characters, w[f"CNN/W_cnn_{n}"][0].permute(2, 1, 0), w[f"CNN/b_cnn_{n}"])
-            .amax(2)
+            torch.conv1d(
+                characters, w[f"CNN/W_cnn_{n}"][0].permute(2, 1, 0), w[f"CNN/b_cnn_{n}"]
+            ).amax(2)
             for n in range(len(options["filters"]))
         ]
         x = (torch.tanh if options["activation"] == "tanh" else torch.relu)(torch.cat(peaks, 1))
@@ -122,7 +125,9 @@ class ElmoEncoder:
             layers = [pad_sequence([row.flip(0) if direction else row for row in embedded], True)]
             for n in range(max(self.layers)):
                 output = self._lstm(layers[-1], lengths, (direction, n), state)
-                layers.append(output + layers[-1] if n and self.options["use_skip_connections"] else output)
+                layers.append(
+                    output + layers[-1] if n and self.options["use_skip_connections"] else output
+                )
             mean = torch.stack([layers[n] for n in self.layers]).mean(0).cpu().numpy()
             words = [row[1 : len(own) - 1] for row, own in zip(mean, embedded, strict=True)]
             halves.append([row[::-1] if direction else row for row in words])

@@ -56,6 +56,26 @@ class Evaluation:
         """The scores as one row of a table."""
         return {name: value for name, value in vars(self).items() if name != "details"}
 
+    def systems(self) -> pd.DataFrame:
+        """P@1 with its interval for the map and for the two controls."""
+        hits = {"map": "hit", "most frequent link": "link_hit", "copy the word": "copy_hit"}
+        rows = [{"system": name} | precision(self.details[column]) for name, column in hits.items()]
+        return pd.DataFrame(rows)
+
+    def results(self) -> list[dict[str, Any]]:
+        """The scores as tidy rows, one a metric."""
+        shared = {"n": self.queries, "protocol": self.protocol, "signature": self.signature}
+        names = ("p1", "p5", "control", "copy", "coverage")
+        rows = [{"metric": name, "value": getattr(self, name)} | shared for name in names]
+        return [rows[0] | {"low": self.low, "high": self.high}, *rows[1:]]
+
+
+def precision(hits: Any) -> dict[str, float]:
+    """`p1` in percent, its 95% interval from `low` to `high`, and `n`."""
+    right, n = int(np.sum(hits)), len(hits)
+    low, high = wilson(right, n)
+    return {"p1": 100 * right / n if n else np.nan, "low": 100 * low, "high": 100 * high, "n": n}
+
 
 def evaluate(
     mapping: SpaceMap,
@@ -115,7 +135,7 @@ def evaluate(
         }
     )
     p1, p5, control, copy = (100 * details[["hit", "hit5", "link_hit", "copy_hit"]].mean()).tolist()
-    low, high = (100 * np.array(wilson(details["hit"].sum(), len(words)))).tolist()
+    _, low, high, _ = precision(details["hit"]).values()
     search = f"csls{k}" if retrieval == "csls" else "nn"
     search += f"+{link_weight:g}links" if link_weight else ""
     asked = digest([(word, sorted(gold[word])) for word in sorted(words)])[:6]

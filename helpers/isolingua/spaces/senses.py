@@ -72,7 +72,9 @@ def translation_senses(x: np.ndarray, translations: Sequence[str], seed: int = 0
     main, *others = (name for name, _ in Counter(groups).most_common())
     merged = groups.copy()
     for other in others:
-        table = [[np.sum((groups == g) & (stems == s)) for s in (main, other)] for g in (main, other)]
+        table = [
+            [np.sum((groups == g) & (stems == s)) for s in (main, other)] for g in (main, other)
+        ]
         if fisher_exact(table).pvalue >= MAX_P:
             merged[groups == other] = main
     return by_size(merged)

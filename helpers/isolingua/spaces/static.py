@@ -55,7 +55,9 @@ def input_embeddings(model: str, sentences: Sequence[str]) -> Vectors:
 def restricted(anchors: Anchors, source: Container[str], target: Container[str]) -> Anchors:
     """Only the anchors whose word and translations are in these two vocabularies."""
     tables = [pairs.table for pairs in (anchors.words, anchors.splits) if pairs is not None]
-    rows = (row for table in tables for row in zip(table["word"], table["translation"], strict=True))
+    rows = (
+        row for table in tables for row in zip(table["word"], table["translation"], strict=True)
+    )
     lacking = {word for word, label in rows if word not in source or label not in target}
     if lacking.issuperset(anchors.words.table["word"]):
         raise InputError("the vectors hold none of the anchors' words; are the languages swapped?")
