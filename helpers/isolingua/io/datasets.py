@@ -39,6 +39,14 @@ def join(corpora: Iterable[Corpus]) -> Corpus:
     )
 
 
+def without(corpus: Corpus, sentences: Iterable[str], reason: str) -> Corpus:
+    """The pairs that hold none of these sentences, with the others counted under `reason`."""
+    banned = {sentence.strip() for sentence in sentences}
+    kept = [p for p in zip(corpus.source, corpus.target, strict=True) if banned.isdisjoint(p)]
+    skipped = {**corpus.skipped, reason: len(corpus) - len(kept)}
+    return Corpus([pair[0] for pair in kept], [pair[1] for pair in kept], skipped)
+
+
 def _members(entry: Dataset, languages: Sequence[str]) -> list[list[str]]:
     """The lines of each language's file in a tar archive, which is never extracted to disk."""
     path, texts = download(entry.url, None), {}

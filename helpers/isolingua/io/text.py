@@ -6,7 +6,7 @@ import io
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -105,3 +105,14 @@ def decode_lines(stream: io.BufferedReader, name: str, encoding: str | None) -> 
 def read_lines(path: str | Path, encoding: str | None = None) -> list[str]:
     with open_bytes(path) as stream:
         return list(decode_lines(stream, str(path), encoding))
+
+
+def read_aligned(paths: Sequence[str | Path], encoding: str | None = None) -> list[list[str]]:
+    """The lines of files that must have equally many."""
+    texts = [read_lines(path, encoding) for path in paths]
+    for path, lines in zip(paths, texts, strict=True):
+        if not any(map(str.strip, lines)):
+            raise InputError(f"{path}: is empty")
+        if len(lines) != len(texts[0]):
+            raise InputError(f"{paths[0]} has {len(texts[0]):,} lines but {path} has {len(lines):,}")
+    return texts

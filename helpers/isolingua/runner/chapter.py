@@ -60,7 +60,7 @@ class Chapter:
             scrap = {"scrapbook": {"name": name, "mime_prefix": GLUE}}
             display({f"{GLUE}text/plain": _spelt(value)}, metadata=scrap, raw=True)
 
-    def record(self, table: Any, metrics: str | None = None, **labels: Any) -> None:
+    def record(self, table: Any, metrics: str | None = None, /, **labels: Any) -> None:
         """Store rows for results.csv: tidy already, or with a column for each of the `metrics`."""
         display(result_bundle(table, metrics and metrics.split(), labels), raw=True)
 

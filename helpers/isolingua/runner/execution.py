@@ -1,11 +1,13 @@
 """Execute chapters with papermill."""
 
 import json
+import os
 import re
 import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -28,12 +30,17 @@ def execute(notebook: Notebook, parameters: Mapping[str, Any], quiet: bool = Fal
     from papermill.execute import prepare_notebook_metadata
     from papermill.iorw import load_notebook_node
     from papermill.parameterize import parameterize_notebook
+    from traitlets.config import Config
 
     node = load_notebook_node(nbformat.reads(json.dumps(notebook), 4))
     node = prepare_notebook_metadata(parameterize_notebook(node, dict(parameters)), None, None)
-    options = {"progress_bar": False, "stderr_file": None if quiet else sys.stderr}
+    options: dict[str, Any] = {"progress_bar": False, "stderr_file": None if quiet else sys.stderr}
     try:
-        return NBClientEngine.execute_notebook(node, "python3", **options)
+        with TemporaryDirectory() as folder:
+            if os.name == "posix":  # sockets in a private folder: no open port, and none to race for
+                sockets = {"transport": "ipc", "ip": f"{folder}/kernel"}
+                options["config"] = Config({"KernelManager": sockets})
+            return NBClientEngine.execute_notebook(node, "python3", **options)
     except DeadKernelError:
         raise OSError("the kernel died, perhaps out of memory; finished work is kept") from None
 

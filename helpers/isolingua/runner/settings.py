@@ -42,6 +42,7 @@ class Language(Checked):
 
 class Settings(AnchorOptions):
     profile: str
+    own_text: dict[str, Any] = {}  # changes to the profile for when a source_file is given
     device: str = "auto"
     scheduler: str | None = None
 
@@ -91,6 +92,7 @@ class Settings(AnchorOptions):
     sense_test: Literal["sample", "mucow"] = "mucow"
     budgets: Annotated[list[PositiveInt], Field(min_length=1)] = [300_000]
     grid: str = "normalization"
+    metric: str = "p1"
     jobs: PositiveInt = 2
 
     # Part II.
@@ -185,7 +187,10 @@ def resolve(parameters: Mapping[str, Any]) -> Settings:
     given = {name: _parsed(name, value) for name, value in parameters.items()}
     given = {name: value for name, value in given.items() if value is not None}
     path = find_shipped(str(given.get("profile", "sample")), "profile", "profiles")
-    settings = Settings(**_merged(_profile(path), given) | {"profile": path.stem})
+    values = _profile(path)
+    if "source_file" in given:
+        values = _merged(values, values.get("own_text", {}))
+    settings = Settings(**_merged(values, given) | {"profile": path.stem})
     for name in settings.input_files():
         if not Path(name).expanduser().is_file():
             raise InputError(f"{name}: no such file")
@@ -193,4 +198,6 @@ def resolve(parameters: Mapping[str, Any]) -> Settings:
         dataset(name)
     if not settings.source_file and (settings.target_file or settings.links_file):
         raise InputError("target_file and links_file need a source_file")
+    if settings.paraphrase_files and not settings.files:
+        raise InputError("paraphrase_files need `files`, whose reference language they translate")
     return settings

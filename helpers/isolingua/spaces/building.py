@@ -116,10 +116,7 @@ def _link_counts(plan: Plan) -> pd.DataFrame:
     """Each word's translations, most frequent first; of equals, the one linked earliest."""
     counts = plan.links.groupby(["word", "translation"], sort=False).size()
     counts = counts.sort_values(ascending=False, kind="stable").reset_index(name="links")
-    return counts.assign(
-        word=[plan.source.words.vocabulary[index] for index in counts["word"]],
-        translation=[plan.target.words.vocabulary[index] for index in counts["translation"]],
-    )
+    return plan.spelt(counts)
 
 
 def _word_anchors(plan: Plan, link_counts: pd.DataFrame) -> Pairs:

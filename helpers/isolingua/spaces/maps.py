@@ -8,6 +8,8 @@ from isolingua.errors import InputError
 from isolingua.spaces.normalization import as_rows, unit
 from isolingua.spaces.retrieval import Index, neighbours
 
+REFINED_WORDS = 5000  # refinement pairs only the most frequent, whose vectors are the best
+
 
 def procrustes(x: Any, y: Any) -> np.ndarray:
     """The orthogonal `w` for which `x @ w` is nearest `y`; semi-orthogonal if widths differ."""
@@ -71,6 +73,7 @@ def refined(
     x: np.ndarray, y: np.ndarray, sources: np.ndarray, targets: np.ndarray, rounds: int
 ) -> np.ndarray:
     """Procrustes, refitted with the sources and targets that are each other's best by CSLS."""
+    sources, targets = sources[:REFINED_WORDS], targets[:REFINED_WORDS]
 
     def partners(a: np.ndarray, b: np.ndarray) -> np.ndarray:
         index = Index([str(row) for row in range(len(b))], b, sources=a)

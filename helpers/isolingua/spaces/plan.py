@@ -1,7 +1,7 @@
 """What `build_anchors` will do, worked out before anything is encoded."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -129,21 +129,29 @@ class Plan:
         for text, chosen in self._work():
             text.encode(chosen, scheduler)
 
-    def occurrences(self, word: str) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
-        """A word's used links (`pair`, `translation`), their source vectors and their targets'."""
-        vocabulary = self.source.words.vocabulary
-        number = vocabulary.index(word_key(word)) if word_key(word) in vocabulary else -1
-        rows = self.used[self.used["word"] == number]
-        if rows.empty:
-            raise InputError(f"{word!r} has fewer than {self.options.min_count} usable links")
-        self.source.encode(rows["pair"].to_numpy())
-        self.target.encode(rows["pair"].to_numpy())
-        translations = [self.target.words.vocabulary[index] for index in rows["translation"]]
-        return (
-            pd.DataFrame({"pair": rows["pair"].to_numpy(), "translation": translations}),
-            self.source.vectors(rows["source"].to_numpy()),
-            self.target.vectors(rows["target"].to_numpy()),
+    def spelt(self, links: pd.DataFrame) -> pd.DataFrame:
+        """Rows whose `word` and `translation` are words in place of ids."""
+        return links.assign(
+            word=[self.source.words.vocabulary[index] for index in links["word"]],
+            translation=[self.target.words.vocabulary[index] for index in links["translation"]],
         )
+
+    def links_of(self, words: Iterable[str]) -> pd.DataFrame:
+        keys = set(map(word_key, words))
+        wanted = np.array([word in keys for word in self.source.words.vocabulary])
+        return self.spelt(self.used[wanted[self.used["word"]]]).reset_index(drop=True)
+
+    def vectors(self, links: pd.DataFrame, side: str) -> np.ndarray:
+        """The `source` or `target` vectors of these links, encoded now if need be."""
+        text = self.source if side == "source" else self.target
+        text.encode(links["pair"].to_numpy())
+        return text.vectors(links[side].to_numpy())
+
+    def occurrences(self, word: str) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+        """A word's used links, their source vectors and their target vectors."""
+        if (rows := self.links_of([word])).empty:
+            raise InputError(f"{word!r} has fewer than {self.options.min_count} usable links")
+        return rows, self.vectors(rows, "source"), self.vectors(rows, "target")
 
 
 def cover_words(

@@ -1,6 +1,6 @@
 """Static word vectors, put in the place of contextual anchors so that both are scored alike."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -32,23 +32,24 @@ def train_fasttext(sentences: Sequence[str], seed: int = 0) -> Vectors:
     return Vectors(from_json(arrays["words"]), arrays["array"])
 
 
-def input_embeddings(model: str, sentences: Sequence[str]) -> Vectors:
+def input_embeddings(model: str, words: Iterable[str], sentences: Sequence[str]) -> Vectors:
     """Each word's rows of the model's embedding table, averaged over its pieces.
 
     A word is looked up as the text most often writes it, which matters to a cased model.
     """
-    encoder = TransformerEncoder(Spec(model, device="cpu"))
+    encoder, wanted = TransformerEncoder(Spec(model, device="cpu")), sorted(set(words))
 
     def compute() -> Arrays:
         tokens, usual = tokenize(sentences), {}
         for index in np.argsort(np.bincount(tokens.ids), kind="stable"):
             usual[word_key(tokens.vocabulary[index])] = tokens.vocabulary[index]
         table = encoder.network.get_input_embeddings().weight.detach().numpy()
-        pieces = zip(usual, encoder.piece_ids(list(usual.values())), strict=True)
+        pieces = zip(wanted, encoder.piece_ids([usual.get(w, w) for w in wanted]), strict=True)
         rows = {word: table[ids].mean(axis=0) for word, ids in pieces if ids}
         return {"words": to_json(list(rows)), "array": np.array(list(rows.values()), np.float16)}
 
-    arrays = cached("embeddings", digest(STAGE_VERSION, encoder.key, list(sentences)), compute)
+    key = digest(STAGE_VERSION, encoder.key, wanted, list(sentences))
+    arrays = cached("embeddings", key, compute)
     return Vectors(from_json(arrays["words"]), arrays["array"].astype(np.float32))
 
 
