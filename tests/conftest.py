@@ -81,8 +81,13 @@ def make_bert(folder, texts, width, seed, lowercase):
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
     from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
-    normalizer, splitter = normalizers.BertNormalizer(lowercase=lowercase), pre_tokenizers.BertPreTokenizer()
-    words = Counter(w for t in texts for w, _ in splitter.pre_tokenize_str(normalizer.normalize_str(t)))
+    normalizer, splitter = (
+        normalizers.BertNormalizer(lowercase=lowercase),
+        pre_tokenizers.BertPreTokenizer(),
+    )
+    words = Counter(
+        w for t in texts for w, _ in splitter.pre_tokenize_str(normalizer.normalize_str(t))
+    )
     letters = sorted(set("".join(words)))
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *(f"##{letter}" for letter in letters)]
     pieces += [word for word, count in words.items() if count > 1 and len(word) > 1]
@@ -93,7 +98,9 @@ def make_bert(folder, texts, width, seed, lowercase):
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, **names).save_pretrained(folder)
     torch.manual_seed(seed)
     sizes = {"num_hidden_layers": 5, "num_attention_heads": 2, "intermediate_size": width}
-    BertModel(BertConfig(vocab_size=len(pieces), hidden_size=width, **sizes)).save_pretrained(folder)
+    BertModel(BertConfig(vocab_size=len(pieces), hidden_size=width, **sizes)).save_pretrained(
+        folder
+    )
     return str(folder)
 
 

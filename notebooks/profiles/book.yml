@@ -15,5 +15,6 @@ gold_links: xl-wa
 budgets: [20000, 50000, 100000, 200000, 300000]
 
 lm_languages: [en, de, nl, fr, es, it, pl, hu, el]
+recipe: {epochs: 2}
 seeds: [0, 1, 2]
 paraphrase_epochs: 1

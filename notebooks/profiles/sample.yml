@@ -19,7 +19,7 @@ grid: quick
 lm_languages: [en, de, nl, ar]
 training_text: [sample]
 test_text: sample-paraphrases
-recipe: {vocabulary: 1024, layers: 2, width: 64, feed_forward: 192, block: 64}
+recipe: {vocabulary: 1024, layers: 2, width: 64, feed_forward: 192, block: 64, epochs: 3}
 joint_vocabulary: 2048
 paraphrases: sample-paraphrases
 paraphrase_epochs: 3

@@ -17,8 +17,7 @@ _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _LANGUAGE_CODE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?|[a-z]{3}_[a-z]{4}")
 _HEADINGS = frozenset(
-    "source target src tgt trg text sentence translation original english german deutsch dutch "
-    "arabic french spanish italian polish russian chinese eng deu nld ara fra spa ita pol".split()
+    ["source", "target", "src", "tgt", "trg", "text", "sentence", "translation", "original", "english", "german", "deutsch", "dutch", "arabic", "french", "spanish", "italian", "polish", "russian", "chinese", "eng", "deu", "nld", "ara", "fra", "spa", "ita", "pol"]
 )
 
 

@@ -114,5 +114,7 @@ def read_aligned(paths: Sequence[str | Path], encoding: str | None = None) -> li
         if not any(map(str.strip, lines)):
             raise InputError(f"{path}: is empty")
         if len(lines) != len(texts[0]):
-            raise InputError(f"{paths[0]} has {len(texts[0]):,} lines but {path} has {len(lines):,}")
+            raise InputError(
+                f"{paths[0]} has {len(texts[0]):,} lines but {path} has {len(lines):,}"
+            )
     return texts

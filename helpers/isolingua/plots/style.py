@@ -8,7 +8,7 @@ import seaborn as sns
 from matplotlib.ticker import EngFormatter, NullFormatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, then two of Paul Tol's.
-COLOURS = "#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #000000 #999999 #882255".split()
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999", "#882255"]
 MARKERS = "os^DvP*X<"
 WIDTH = 7.2  # inches
 
@@ -48,10 +48,10 @@ def log_axis(axes: Any, which: str = "x") -> None:
 
 def grid(axes: Any, table: pd.DataFrame, scale: str | None = None, **options: Any) -> None:
     """A table as a heat map; `scale` names its colour bar."""
-    defaults = {"cmap": "Blues", "xticklabels": True, "yticklabels": True}
+    defaults = {"cmap": "Blues", "xticklabels": True, "yticklabels": False}
     sns.heatmap(table, ax=axes, cbar=bool(scale), cbar_kws={"label": scale}, **defaults | options)
     axes.tick_params(length=0)
-    axes.tick_params("y", rotation=0)
+    axes.set_yticks([row + 0.5 for row in range(len(table))], table.index, rotation=0)
 
 
 def legend_below(axes: Any, columns: int) -> None:

@@ -50,27 +50,24 @@ def cloud(axes: Any, x: np.ndarray, translations: Sequence[str], senses: np.ndar
 
 
 def spheres(stages: Mapping[str, Sequence[np.ndarray]], names: Sequence[str]) -> None:
-    """Two spaces a stage, on the three directions that hold most of their length."""
+    """Two spaces a stage, each on the three directions that hold most of its length."""
     title = "Directions of the anchors in three dimensions"
     all_axes = panels(title, len(stages), height=4, subplot_kw={"projection": "3d"})
     around, down = np.mgrid[0 : 2 * np.pi : 25j, 0 : np.pi : 13j]
     globe = np.cos(around) * np.sin(down), np.sin(around) * np.sin(down), np.cos(down)
     for axes, (stage, sides) in zip(all_axes, stages.items(), strict=True):
-        width = max(side.shape[1] for side in sides)
-        shown = [side[:: len(side) // 600 + 1] for side in sides]
-        shown = [np.pad(side, [(0, 0), (0, width - side.shape[1])]) for side in shown]
-        basis = np.linalg.svd(np.vstack(shown), full_matrices=False)[2][:3].T
-        basis *= np.where((np.vstack(shown) @ basis).mean(axis=0) < 0, -1, 1)
         axes.plot_wireframe(*globe, color="0.85", linewidth=0.4)
-        for side, name, marker in zip(shown, names, MARKERS, strict=False):
-            points = side @ basis
-            points /= np.linalg.norm(points, axis=1, keepdims=True)
-            axes.scatter(*points.T, s=5, marker=marker, label=name, linewidths=0)
+        axes.computed_zorder = False
+        for side, name, marker in zip(sides, names, MARKERS, strict=False):
+            shown = side[:: len(side) // 500 + 1]
+            points = shown @ np.linalg.svd(shown, full_matrices=False)[2][:3].T
+            points *= np.sign(points.mean(axis=0)) / np.linalg.norm(points, axis=1, keepdims=True)
+            axes.scatter(*points.T, s=7, marker=marker, label=name, linewidths=0, zorder=3)
         axes.set(xticks=[], yticks=[], zticks=[], box_aspect=(1, 1, 1), title=stage)
         for number, axis in enumerate((axes.xaxis, axes.yaxis, axes.zaxis), 1):
             axis.set_label_text(f"direction {number}")
             axis.labelpad = -12
-        axes.view_init(18, 10)
+        axes.view_init(15, 20)
     axes.figure.legend(
         *axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, markerscale=3
     )

@@ -1,5 +1,7 @@
 """What a notebook uses to check its parameters, say where its numbers come from, and keep them."""
 
+import os
+import sys
 import warnings
 from collections.abc import Mapping
 from numbers import Integral, Real
@@ -13,7 +15,7 @@ from isolingua.checked import require
 from isolingua.errors import InputWarning
 from isolingua.io.resources import project_root
 from isolingua.plots.style import use_style
-from isolingua.runner.notebooks import INJECTED_MARK, literal_assignments
+from isolingua.runner.notebooks import FORWARDED, INJECTED_MARK, literal_assignments
 from isolingua.runner.pair import LanguagePair
 from isolingua.runner.results import result_bundle
 from isolingua.runner.settings import Settings, resolve
@@ -53,6 +55,12 @@ class Chapter:
         for name, value in facts.items():
             values = [value] if isinstance(value, str) else value
             print(f"{name.replace('_', ' ')}: {', '.join(map(_short, values))}")
+
+    def announce(self, message: str) -> None:
+        """Print on the page, and at once in the terminal of `isolingua run`."""
+        print(message)
+        if os.environ.get(FORWARDED):
+            print(message, file=sys.stderr, flush=True)
 
     def quote(self, **values: Any) -> None:
         """Make numbers available to the prose, as {glue:text}`name`."""

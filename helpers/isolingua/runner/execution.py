@@ -37,7 +37,9 @@ def execute(notebook: Notebook, parameters: Mapping[str, Any], quiet: bool = Fal
     options: dict[str, Any] = {"progress_bar": False, "stderr_file": None if quiet else sys.stderr}
     try:
         with TemporaryDirectory() as folder:
-            if os.name == "posix":  # sockets in a private folder: no open port, and none to race for
+            if (
+                os.name == "posix"
+            ):  # sockets in a private folder: no open port, and none to race for
                 sockets = {"transport": "ipc", "ip": f"{folder}/kernel"}
                 options["config"] = Config({"KernelManager": sockets})
             return NBClientEngine.execute_notebook(node, "python3", **options)
@@ -70,6 +72,7 @@ def run(
         require("parameter", name, {known: 0 for own in declared.values() for known in own})
     given = {"profile": profile, **given}
     settings = resolve(given)
+    os.environ[notebooks.FORWARDED] = "1"
 
     for path, source in sources.items():
         print(f"{path.stem} ...", file=sys.stderr)

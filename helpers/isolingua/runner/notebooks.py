@@ -11,6 +11,7 @@ from isolingua.io.resources import project_root
 from isolingua.io.store import replacing
 
 INJECTED_MARK = "# Parameters\n"  # how papermill starts the cell that it adds
+FORWARDED = "ISOLINGUA_TERMINAL"  # set for kernels whose standard error goes to a terminal
 Notebook = dict[str, Any]
 
 

@@ -17,7 +17,9 @@ class ParaphraseStudy:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.corpora = settings.paraphrase_corpora or settings.languages.get("de", Language()).corpora
+        self.corpora = (
+            settings.paraphrase_corpora or settings.languages.get("de", Language()).corpora
+        )
         self.texts = load_paraphrases(settings.paraphrases)[: settings.paraphrase_rows]
         self.options: dict[str, Any] = settings.model_dump(include={"start_token", "device"})
 
@@ -36,7 +38,9 @@ class ParaphraseStudy:
         where = settings.seed, settings.device
         return {
             "monolingual": {code: train(text, recipe, *where) for code, text in sides.items()},
-            "multilingual": dict.fromkeys(sides, train([*sides["en"], *sides["de"]], joint, *where)),
+            "multilingual": dict.fromkeys(
+                sides, train([*sides["en"], *sides["de"]], joint, *where)
+            ),
         }
 
     def scores(self, kind: str) -> pd.DataFrame:

@@ -44,7 +44,7 @@ def lexicon(mapping: SpaceMap, top: int = 3, link_weight: float = 0) -> pd.DataF
     `word_links` in all, and the occurrences `encoded` for the sense.
     """
     table = mapping.pairs.table
-    index = mapping.index("disjoint" if mapping.anchors.settings["disjoint"] else "independent")
+    index = mapping.index()
     vectors = mapping.map_source(mapping.pairs.x)
     words, scores = ranked(mapping, index, table["word"].tolist(), vectors, top, link_weight)
     rows = table.loc[table.index.repeat(words.shape[1])].rename(columns={"links": "word_links"})

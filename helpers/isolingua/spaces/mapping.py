@@ -78,13 +78,14 @@ class SpaceMap:
         main = self.pairs[self.pairs.table["sense"] == 1]
         return Vectors(main.table["word"].tolist(), self.map_source(main.x))
 
-    def index(self, protocol: str, retrieval: str = "csls", k: int = 10) -> Index:
-        """The candidates of a protocol, ready to search."""
+    def index(self, protocol: str | None = None, retrieval: str = "csls", k: int = 10) -> Index:
+        """The candidates of a protocol, ready to search; by default the words' own vectors."""
+        disjoint = self.anchors.settings["disjoint"]
+        protocol = protocol or ("disjoint" if disjoint else "independent")
         require("protocol", protocol, PROTOCOLS)
         require("retrieval", retrieval, RETRIEVALS)
         if k < 1:
             raise InputError(f"CSLS needs at least one neighbour, not {k}")
-        disjoint = self.anchors.settings["disjoint"]
         if protocol != "linked" and disjoint != (protocol == "disjoint"):
             raise InputError(f"{protocol} needs anchors built with disjoint={not disjoint}")
         if (protocol, retrieval, k) not in self._indexes:
@@ -104,7 +105,7 @@ class SpaceMap:
         context: str | Sequence[str] | None = None,
         *,
         top: int = 5,
-        protocol: str = "linked",
+        protocol: str | None = None,
     ) -> pd.DataFrame:
         """A word's best translations by CSLS, as rows of `translation` and `score`.
 
@@ -113,7 +114,8 @@ class SpaceMap:
                 translated, so it needs no anchor. Without one, each sense of the word gets its
                 own rows, most frequent first, and a column `sense` tells them apart.
             top: How many translations to list.
-            protocol: Which candidates to search, as in `evaluate`.
+            protocol: Which candidates to search, as in `evaluate`. By default the target words'
+                own vectors, which include words that are no anchor's most frequent link.
         """
         if top < 1:
             raise InputError(f"top must be 1 or more, not {top}")

@@ -1,0 +1,24 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run book test install
+
+run: $(INSTALLED)  ## Execute every chapter on the sample, and build that site.
+	$(BIN)/isolingua run
+
+book: $(INSTALLED)  ## Build the published edition from the stored outputs.
+	$(BIN)/isolingua build
+
+test: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses 2
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[cluster,elmo,test]'
+	touch $@

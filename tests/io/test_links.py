@@ -1,0 +1,35 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import isolingua as il
+
+CORPUS = il.read_parallel(["a b c", "d"], ["x y", "z"])
+
+
+@pytest.mark.parametrize("text", ["0-0 2p1 1?1\n0-0\n", "1-1 3p2 2?2\r\n1-1"])
+def test_all_spellings_and_both_bases(write, text):
+    links = il.read_links(write("links", text), CORPUS)
+    assert list(links) == [[(0, 0), (2, 1), (1, 1)], [(0, 0)]]
+    assert links.sure.tolist() == [True, False, False, True]
+    assert list(links.one_to_one()) == [[(0, 0)], [(0, 0)]]
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("0-0\n0-1\n", "line 2: link 0-1 is out of range"),
+        ("0-0 x\n\n", "line 1: 'x' is not i-j"),
+        ("0-0\n", "has 1 lines but the corpus has 2"),
+        ("1-1\n\n", "from 0 or from 1"),
+    ],
+)
+def test_faults_are_named(write, text, cause):
+    with pytest.raises(il.InputError, match=cause):
+        il.read_links(write("links", text), CORPUS)
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 1)), unique=True))
+def test_written_links_read_back(write, cells):
+    text = " ".join(f"{i}-{j}" for i, j in cells)
+    assert list(il.read_links(write("links", f"{text}\n\n"), CORPUS, base=0).lines()) == [text, ""]

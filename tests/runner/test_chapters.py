@@ -1,0 +1,132 @@
+import csv
+import re
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from gensim.models import KeyedVectors
+
+import isolingua as il
+from isolingua.cli import main
+from isolingua.io.datasets import sample_table
+from isolingua.io.resources import project_root
+from isolingua.runner import notebooks
+from isolingua.runner.results import read_results
+from isolingua.runner.settings import Settings
+
+each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
+
+
+def outputs(notebook):
+    return [out for cell in notebook["cells"] for out in cell.get("outputs", ())]
+
+
+def assert_quotes_exist(notebook):
+    glued = {out.get("metadata", {}).get("scrapbook", {}).get("name") for out in outputs(notebook)}
+    prose = "".join("".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "markdown")
+    assert set(re.findall(r"\{glue:text\}`(\w+)`", prose)) <= glued
+
+
+def run(folder, profile, chapter, **parameters):
+    given = [f"-p{name}={value}" for name, value in parameters.items()]
+    assert (
+        main(["run", chapter, "--profile", profile, "--out", str(folder), "--no-build", *given])
+        == 0
+    )
+    (path,) = folder.glob("*.ipynb")
+    assert_quotes_exist(notebooks.read_notebook(path))
+    results = pd.read_csv(folder / "results.csv")
+    assert len(results) and results[["metric", "n", "format_version"]].notna().all(axis=None)
+    return results
+
+
+@each_chapter
+def test_the_stored_outputs_come_from_this_code_and_the_book_profile(path):
+    notebook = notebooks.read_notebook(path)
+    assert notebook["metadata"]["isolingua"] == {
+        "profile": "book",
+        "code": notebooks.code_digest(notebook),
+    }
+    assert all(c["execution_count"] for c in notebook["cells"] if c["cell_type"] == "code")
+    assert not [
+        o for o in outputs(notebook) if o["output_type"] == "error" or o.get("name") == "stderr"
+    ]
+    assert notebooks.parameters(notebook)["profile"] == "sample" and read_results(notebook)
+    assert_quotes_exist(notebook)
+    for cell in notebook["cells"]:
+        if any("image/png" in out.get("data", {}) for out in cell.get("outputs", ())):
+            assert cell["metadata"]["mystnb"]["image"]["alt"]
+
+
+@each_chapter
+def test_every_parameter_is_checked_and_documented(path):
+    page = (project_root() / "book" / "parameters.md").read_text(encoding="utf-8")
+    names = set(notebooks.parameters(notebooks.read_notebook(path)))
+    listed = re.findall(r"^\| `(\w+)` \| ([^|]*) \|", page, re.MULTILINE)
+    number = int(path.stem[:2])
+
+    def covers(spans):
+        ranges = re.findall(r"(\d+)(?:–(\d+))?", spans)
+        return any(int(first) <= number <= int(last or first) for first, last in ranges)
+
+    assert names <= set(Settings.model_fields)
+    assert names == {name for name, spans in listed if covers(spans)}
+
+
+# Chapters 5, 12 and 13 run in the tests below.
+@pytest.mark.parametrize(
+    "chapter", [p.stem for p in notebooks.chapters() if p.stem[:2] not in ("05", "12", "13")]
+)
+def test_the_chapter_runs_with_tiny_models(chapter, tiny_profile, tmp_path):
+    before = notebooks.find_chapter(chapter).read_bytes()
+    assert set(run(tmp_path, tiny_profile, chapter)["chapter"]) == {chapter}
+    assert notebooks.find_chapter(chapter).read_bytes() == before
+
+
+def test_plain_papermill_from_any_folder(tiny_profile, tmp_path):
+    given = ["-p", "profile", tiny_profile, "-p", "iterations", "0", "-p", "subwords", "true"]
+    command = [sys.executable, "-m", "papermill", notebooks.find_chapter("5"), "out.ipynb", *given]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    notebook = notebooks.read_notebook(tmp_path / "out.ipynb")
+    assert_quotes_exist(notebook)
+    assert re.search(r"\|norm:0\|.*\|pooled\|", read_results(notebook)[0]["signature"])
+
+
+def test_your_corpus_from_german_to_english(corpus, gold, tiny_profile, tmp_path, write):
+    odd = [("=Haus <script>", "=house <script>")] * 9 + [("", "alone")]
+    with (path := tmp_path / "text.csv").open("w", newline="", encoding="utf-16") as file:
+        csv.writer(file).writerows(
+            [("de", "en"), *zip(corpus.target, corpus.source, strict=True), *odd]
+        )
+    test = write("test.txt", "".join(f"{f}\t{e}\n" for e in gold for f in gold[e]))
+    own = {"source_file": path, "source_language": "de", "target_language": "en"}
+    results = run(tmp_path / "run", tiny_profile, "12", test_dictionary=test, top=2, **own)
+    assert results.query("system == 'most frequent link'")["value"].item() > 80
+    folder = tmp_path / "run" / "12_your_corpus"
+    lexicon = pd.read_csv(folder / "lexicon.tsv", sep="\t")
+    assert (
+        lexicon.query("word == 'haus'")["translation"].iloc[0] == "house"
+        and lexicon["rank"].max() == 2
+    )
+    source = KeyedVectors.load_word2vec_format(folder / "source.vec")
+    assert source["haus"] == pytest.approx(
+        il.load_mapping(folder / "mapping.npz").mapped.of(["haus"])[0], abs=1e-4
+    )
+
+
+def test_your_model_on_files(gpt, tiny_profile, tmp_path, write):
+    table = sample_table("paraphrases.tsv")
+    files = {name: write(name, "\r\n".join(table[name]), "utf-8-sig") for name in table}
+    own = {
+        "files": f"{{en: {files['en']}, no: {files['nl']}}}",
+        "paraphrase_files": f"[{files['de1']}, {files['de2']}]",
+    }
+    results = run(tmp_path / "run", tiny_profile, "13", **own)
+    expected = il.totals(il.score(table["nl"], gpt))["bpc"]
+    assert results.query("language == 'no' and metric == 'bpc'")["value"].item() == pytest.approx(
+        expected
+    )
+    assert (
+        pd.read_csv(tmp_path / "run" / "13_your_model" / "consistency.csv")["chance (%)"][0] == 33
+    )
