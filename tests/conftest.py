@@ -98,9 +98,9 @@ def make_bert(folder, texts, width, seed, lowercase):
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, **names).save_pretrained(folder)
     torch.manual_seed(seed)
     sizes = {"num_hidden_layers": 5, "num_attention_heads": 2, "intermediate_size": width}
-    BertModel(BertConfig(vocab_size=len(pieces), hidden_size=width, **sizes)).save_pretrained(
-        folder
-    )
+    model = BertModel(BertConfig(vocab_size=len(pieces), hidden_size=width, **sizes))
+    model.embeddings.position_embeddings.weight.data[::2, 0] += 0.3  # two "senses" for every word
+    model.save_pretrained(folder)
     return str(folder)
 
 

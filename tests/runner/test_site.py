@@ -20,7 +20,7 @@ INSPECT = r"""async () => {
     const prose = document.querySelector("article").cloneNode(true);
     prose.querySelectorAll("pre, code, script, .cell, .math").forEach(node => node.remove());
     return {
-        "unrendered mathematics": all(".math").filter(m => !m.querySelector("mjx-container")).length,
+        "raw mathematics": all(".math").filter(m => !m.querySelector("mjx-container")).length,
         "faulty mathematics": all("mjx-merror").length,
         "missing images": all("img").filter(image => !image.naturalWidth).length,
         "stray markup": prose.textContent.match(/\$|\{glue|\{doc|\{cite|\*\*/g)?.length ?? 0,

@@ -49,7 +49,7 @@ def test_anchors_are_the_means_of_transformers_own_vectors(corpus, links, berts,
 
 def test_odd_words_do_not_shift_the_later_ones(berts):
     sentence = "a \ufffd 猫 two-week zyxgarden river by the house"
-    text = EncodedText([sentence], load_encoder(berts[0], max_length=20), subwords=True)
+    text = EncodedText([sentence], load_encoder(berts[0], max_length=19), subwords=True)
     words = split_words(sentence)
     text.encode(np.array([0]))
     usable = np.flatnonzero(text.usable)

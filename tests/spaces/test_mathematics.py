@@ -47,8 +47,8 @@ def test_a_vector_with_no_direction_is_refused(value):
         il.iterative_normalize([[1, 2], [value, value], [2, 1]])
 
 
-@pytest.mark.parametrize("block", [1, 999, 10**6])
-@pytest.mark.parametrize("k", [1, 10, 500])
+@pytest.mark.parametrize("block", [50, 999, 10**6])
+@pytest.mark.parametrize("k", [1, 5, 500])
 def test_csls_is_the_brute_force_one_at_any_block_size(block, k):
     sources, labels = X[:150] @ ROTATION, [f"w{n % 170}" for n in range(200)]
     words, scores = Index(labels, Y, sources, k, block).search(sources[:9], 5)

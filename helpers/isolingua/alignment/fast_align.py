@@ -1,4 +1,4 @@
-"""fast_align (Dyer, Chahuneau and Smith 2013) in one direction, as `fast_align -d -o -v` runs it."""
+"""fast_align (Dyer et al. 2013) in one direction, as `fast_align -d -o -v` runs it."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

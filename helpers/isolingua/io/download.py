@@ -78,7 +78,7 @@ def _is_web_page(path: Path) -> bool:
 
 
 class _Chunks(io.RawIOBase):
-    """A response as a file. Unlike `response.raw`, it reports a broken transfer as requests does."""
+    """A response as a file. Unlike `response.raw`, it raises requests' own errors."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self.chunks, self.rest = chunks, b""

@@ -16,9 +16,10 @@ _URL = re.compile(r"(?:[a-z]+://\S+|www\.\S+|(?:[\w-]+\.)+[a-z]{2,}/\S*)", re.IG
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _LANGUAGE_CODE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?|[a-z]{3}_[a-z]{4}")
-_HEADINGS = frozenset(
-    ["source", "target", "src", "tgt", "trg", "text", "sentence", "translation", "original", "english", "german", "deutsch", "dutch", "arabic", "french", "spanish", "italian", "polish", "russian", "chinese", "eng", "deu", "nld", "ara", "fra", "spa", "ita", "pol"]
-)
+_HEADINGS = (  # noqa: SIM905
+    "source target src tgt trg text sentence translation original english german deutsch dutch "
+    "arabic french spanish italian polish russian chinese eng deu nld ara fra spa ita pol"
+).split()
 
 
 def tsv_rows(lines: Sequence[str]) -> list[Row]:

@@ -8,7 +8,17 @@ import seaborn as sns
 from matplotlib.ticker import EngFormatter, NullFormatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, then two of Paul Tol's.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999", "#882255"]
+COLOURS = [
+    "#0072B2",
+    "#D55E00",
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "#000000",
+    "#999999",
+    "#882255",
+]
 MARKERS = "os^DvP*X<"
 WIDTH = 7.2  # inches
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from isolingua.spaces.mapping import SpaceMap
-from isolingua.spaces.retrieval import BLOCK, Index, best
+from isolingua.spaces.retrieval import Index
 
 
 def ranked(
@@ -25,16 +26,10 @@ def ranked(
         share=links["links"] / links.groupby("word")["links"].transform("sum"),
         column=links["translation"].map(index.numbers),
     ).dropna()
-    step, columns, scores = max(BLOCK // len(index.vectors), 1), [], []
-    for first in range(0, len(words), step):
-        block = index.scores(vectors[first : first + step])
-        asked = pd.DataFrame({"word": words[first : first + step]}).reset_index(names="row")
-        cells = asked.merge(links)
-        block[cells["row"], cells["column"].astype(int)] += link_weight * cells["share"].to_numpy()
-        found, values = best(block, top)
-        columns.append(found)
-        scores.append(values)
-    return index.words[np.concatenate(columns)], np.concatenate(scores)
+    cells = pd.DataFrame({"word": words}).reset_index(names="row").merge(links)
+    places = cells["row"], cells["column"].astype(int)
+    bonus = csr_array((link_weight * cells["share"], places), (len(words), len(index.words)))
+    return index.search(vectors, top, bonus)
 
 
 def lexicon(mapping: SpaceMap, top: int = 3, link_weight: float = 0) -> pd.DataFrame:

@@ -1,0 +1,54 @@
+"""`il.score` beside minicons, on WMT19 sentences with SmolLM2-135M in float32."""
+
+import argparse
+
+import numpy as np
+from measuring import empty_cache, isolated, report, timed
+
+MODEL = "HuggingFaceTB/SmolLM2-135M"
+
+
+def sentences(count: int) -> list[str]:
+    from isolingua.io.datasets import load_paraphrases
+
+    english = list(load_paraphrases("wmt19-paraphrases")["en"])
+    return english[:: len(english) // count][:count]
+
+
+def ours(count: int) -> tuple[np.ndarray, float]:
+    import isolingua as il
+
+    texts = sentences(count)
+    with empty_cache():
+        il.score("Imports are not timed, but loading the model is.", MODEL)
+        scores, seconds = timed(il.score, texts, MODEL, start_token=False, device="cpu")
+    return scores["nats"].to_numpy(), seconds
+
+
+def peer(count: int, size: int) -> tuple[np.ndarray, float]:
+    from minicons.scorer import IncrementalLMScorer
+
+    texts, scorer = sentences(count), IncrementalLMScorer(MODEL, "cpu", dtype="float32")
+    scorer.sequence_score(["Neither imports nor loading are timed."])
+
+    def nats(first: int) -> list[float]:
+        return scorer.sequence_score(texts[first : first + size], lambda x: -x.sum().item())
+
+    return timed(lambda: np.concatenate([nats(first) for first in range(0, count, size)]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sentences", type=int, default=160)
+    parser.add_argument("--batches", type=int, nargs="+", default=[1, 4, 16])
+    arguments = parser.parse_args()
+    (nats, own), peak = isolated(ours, arguments.sentences)
+    report("isolingua", own, peak)
+    for size in arguments.batches:
+        (theirs, seconds), peak = isolated(peer, arguments.sentences, size)
+        gap = f"{seconds / own:.2f}x; largest relative gap {abs(theirs / nats - 1).max():.1e}"
+        report(f"minicons, batches of {size}", seconds, peak, gap)
+
+
+if __name__ == "__main__":
+    main()
