@@ -1,0 +1,44 @@
+format: jb-book
+root: book/intro
+parts:
+  - caption: "Part I: Mapping two languages"
+    numbered: 1
+    chapters:
+      - file: notebooks/01_alignment
+      - file: notebooks/02_anchors
+      - file: notebooks/03_senses
+      - file: notebooks/04_geometry
+      - file: notebooks/05_mapping
+      - file: notebooks/06_languages
+      - file: notebooks/07_controls
+  - caption: "Part II: Scoring two languages"
+    numbered: 1
+    chapters:
+      - file: notebooks/08_metrics
+      - file: notebooks/09_comparing
+      - file: notebooks/10_paraphrases
+      - file: notebooks/11_form_and_meaning
+  - caption: "Part III: Your own work"
+    numbered: 1
+    chapters:
+      - file: notebooks/12_your_corpus
+      - file: notebooks/13_your_model
+      - file: notebooks/14_sweeps
+  - caption: Findings
+    chapters:
+      - file: book/claims
+      - file: book/speed
+  - caption: How to
+    chapters:
+      - file: book/cluster
+      - file: book/extending
+  - caption: Reference
+    chapters:
+      - file: book/commands
+      - file: book/parameters
+      - file: book/api
+      - file: book/formats
+      - file: book/cache
+      - file: book/data
+      - file: book/glossary
+      - file: book/references

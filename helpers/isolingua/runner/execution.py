@@ -88,6 +88,7 @@ def run(
         notebooks.write_notebook(notebooks.cleaned(done, settings.profile, False), out / path.name)
         if publish:
             notebooks.write_notebook(notebooks.cleaned(done, settings.profile, True), path)
+            notebooks.write_cover(done, project_root())
         results = _gather(out)
         print(f"{path.stem} took {time.monotonic() - start:.0f} s", file=sys.stderr)
     return results

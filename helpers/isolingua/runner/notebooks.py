@@ -1,6 +1,7 @@
 """The chapters as files: finding them, reading their parameters, and storing them clean."""
 
 import ast
+import base64
 import json
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,14 @@ def write_notebook(notebook: Notebook, path: Path) -> None:
 
 def tagged(cell: dict[str, Any], tag: str) -> bool:
     return tag in cell["metadata"].get("tags", ())
+
+
+def write_cover(notebook: Notebook, project: Path) -> None:
+    """Copy the figure of a cell tagged `cover` to where the introduction and README show it."""
+    outputs = (out for cell in notebook["cells"] if tagged(cell, "cover") for out in cell["outputs"])
+    for out in outputs:
+        if image := out.get("data", {}).get("image/png"):
+            (project / "book" / "_static" / "cover.png").write_bytes(base64.b64decode(image))
 
 
 def literal_assignments(source: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from isolingua.errors import InputError
 from isolingua.io.resources import project_root
-from isolingua.runner.notebooks import chapters
+from isolingua.runner.notebooks import chapters, read_notebook, write_cover
 
 
 def build(run: Path | None = None) -> Path:
@@ -27,6 +27,7 @@ def build(run: Path | None = None) -> Path:
     (source / "notebooks").mkdir()
     for path in chapters():
         shutil.copy(executed.get(path.name, path), source / "notebooks")
+        write_cover(read_notebook(source / "notebooks" / path.name), source)
     for name in ("_config.yml", "_toc.yml"):
         shutil.copy(project / name, source)
 
