@@ -178,3 +178,13 @@ def test_any_bytes_are_read_or_refused_by_name(write, data, name):
         assert len(pairs(write(name, data))) > 0
     except il.InputError as error:
         assert name in str(error)
+
+
+def test_a_header_below_a_title_picks_the_sides(write):
+    rows = [("My corpus", "", ""), ("DE", "nl", "EN"), *((b, "x y", a) for a, b in PAIRS)]
+    assert pairs(write("a.csv", as_csv(rows)), languages=("en", "de")) == PAIRS
+    assert pairs(write("a.tsv", "target\tsource\nb c\ta d\n")) == [("a d", "b c")]
+
+
+def test_surplus_blank_lines_at_the_end_are_no_mismatch(write):
+    assert pairs(write("a", "one\n\n \n"), write("b", "eins")) == [("one", "eins")]

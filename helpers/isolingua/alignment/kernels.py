@@ -97,8 +97,8 @@ def expect(
             # The null word's share, on the scale of the unnormalized prior.
             null = row[text.null] * null_probability * z / (1 - null_probability)
             if len(best):
-                i = np.argmax(joint[:n])
-                best[token] = i if joint[i] > null else -1
+                top = np.argmax(joint[:n])
+                best[token] = top if joint[top] > null else -1
                 continue
             scale, step, place, distance = 1 / (total + null), 1 / n, j / m, 0.0
             counts[text.null] += null * scale

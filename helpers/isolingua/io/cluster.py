@@ -32,7 +32,8 @@ def completed(
             except (OSError, ValueError) as error:
                 raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
             stack.callback(client.close)
-        waiting, numbers, pending = enumerate(calls), {}, as_completed(loop=client.loop)
+        waiting, pending = enumerate(calls), as_completed(loop=client.loop)
+        numbers: dict[Any, int] = {}
 
         def top_up() -> None:
             room = max(2 * sum(client.nthreads().values()), FEWEST_PENDING) - len(numbers)

@@ -9,7 +9,7 @@ from typing import Any
 
 from isolingua.errors import InputError
 from isolingua.io import tables
-from isolingua.io.text import decode_lines, open_bytes, read_lines, unpacked
+from isolingua.io.text import decode_lines, open_bytes, read_lines, unpacked, without_surplus
 
 Sides = tuple[Sequence[str], Sequence[str]]
 
@@ -56,7 +56,8 @@ def read_parallel(
             Required when there are more than two.
         header: Whether a table's first row names its columns. By default it does if `columns`
             are names, or if it holds language names or codes or words such as "source".
-        languages: For TMX and OPUS zips, the source and target language codes.
+        languages: The source and target language codes. They pick the sides of TMX, of an OPUS
+            zip, and of a table whose header holds both.
         encoding: The encoding of a file with no byte-order mark, if it is not UTF-8.
     """
     if languages is not None and (isinstance(languages, str) or len(languages) != 2):
@@ -79,9 +80,10 @@ def read_parallel(
     elif form == "zip":
         sides = read_opus_zip(source, languages, encoding)
     else:
-        sides = _from_lines(read_lines(source, encoding), names[0], columns, header)
+        sides = _from_lines(read_lines(source, encoding), names[0], columns, header, languages)
 
     left, right = (_cleaned(side, name) for side, name in zip(sides, names, strict=True))
+    left, right = without_surplus(left, len(right)), without_surplus(right, len(left))
     if len(left) != len(right):
         raise InputError(
             f"{names[0]} has {len(left):,} lines but {names[1]} has {len(right):,}; "
@@ -135,7 +137,11 @@ def _from_table(table: Any, columns: tables.Columns | None) -> Sides:
 
 
 def _from_lines(
-    lines: list[str], name: str, columns: tables.Columns | None, header: bool | None
+    lines: list[str],
+    name: str,
+    columns: tables.Columns | None,
+    header: bool | None,
+    languages: Sequence[str] | None,
 ) -> Sides:
     sample = [line for line in lines[:1000] if line.strip()]
     if not any(map(str.strip, lines)):
@@ -143,9 +149,9 @@ def _from_lines(
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     bars, tabs = (sum(mark in line for line in sample) for mark in ("|||", "\t"))
     if suffix == ".csv":
-        return tables.select_columns(tables.csv_rows(lines, name), name, columns, header)
+        return tables.select_columns(tables.csv_rows(lines, name), name, columns, header, languages)
     if suffix == ".tsv" and tabs or tabs > bars:
-        return tables.select_columns(tables.tsv_rows(lines), name, columns, header)
+        return tables.select_columns(tables.tsv_rows(lines), name, columns, header, languages)
     source, target = [], []
     for number, line in enumerate(lines, start=1):
         parts = line.split("|||") if line.strip() else ["", ""]

@@ -105,7 +105,7 @@ def download_head(url: str, lines: int) -> Path:
             ):
                 response.raise_for_status()
                 size = int(response.headers.get("Content-Length", 2**30))
-                stream = io.BufferedReader(_Chunks(response.iter_content(2**16)))
+                stream: Any = io.BufferedReader(_Chunks(response.iter_content(2**16)))
                 if stream.peek(2).startswith(b"\x1f\x8b"):
                     stream = unpacked(gzip.GzipFile(fileobj=stream), url, size)
                 text = decode_lines(stream, url, None)

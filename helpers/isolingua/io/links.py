@@ -9,7 +9,7 @@ import numpy as np
 
 from isolingua.errors import InputError
 from isolingua.io.corpus import Corpus
-from isolingua.io.text import read_lines
+from isolingua.io.text import read_lines, without_surplus
 from isolingua.io.words import tokenize
 
 _LINK = re.compile(r"([0-9]{1,9})([-p?])([0-9]{1,9})")
@@ -79,7 +79,7 @@ def parse_links(
 ) -> Links:
     if base not in (None, 0, 1):
         raise InputError(f"base must be 0 or 1, not {base!r}")
-    if len(lines) != len(corpus):
+    if len(lines := without_surplus(lines, len(corpus))) != len(corpus):
         raise InputError(
             f"{name} has {len(lines):,} lines but the corpus has {len(corpus):,} pairs"
         )
@@ -107,7 +107,8 @@ def parse_links(
             f"{name}, line {number + 1}: link {i}-{j} is out of range for a pair of {n} and {m} "
             f"words, counted from {base}; give the corpus exactly as the aligner saw it"
         )
-    return Links(pair, *positions.T, len(corpus), tokenizer, sure=table[:, 3].astype(bool))
+    source, target = positions.T
+    return Links(pair, source, target, len(corpus), tokenizer, sure=table[:, 3].astype(bool))
 
 
 def read_links(

@@ -28,5 +28,5 @@ def accelerated(network: Any) -> Any:
     if x86 and torch.backends.mkldnn.is_available() and network.device.type == "cpu":
         for layer in network.modules():
             if type(layer) is torch.nn.Linear and layer.weight.dtype == torch.float32:
-                layer.forward = partial(_forward, layer)  # type: ignore[method-assign]
+                layer.forward = partial(_forward, layer)
     return network

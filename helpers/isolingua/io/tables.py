@@ -91,12 +91,19 @@ def column_indices(names: Sequence[str], columns: Columns, where: str) -> list[i
 
 
 def select_columns(
-    rows: list[Row], name: str, columns: Columns | None, header: bool | None
+    rows: list[Row],
+    name: str,
+    columns: Columns | None,
+    header: bool | None,
+    languages: Sequence[str] | None,
 ) -> tuple[list[str], list[str]]:
     """The two sides. A blank row is an empty pair; a row of another width is an error."""
     filled = [(number, fields) for number, fields in rows if any(map(str.strip, fields))]
     if not filled:
         raise InputError(f"{name}: holds no sentences")
+    if header is not False:
+        filled = _below_title(filled)
+        columns = columns or _named_sides(filled[0][1], languages)
     line, first = filled[0]
     used = max(max(i for i, f in enumerate(fields) if f.strip()) for _, fields in filled) + 1
     width = Counter(len(fields) for _, fields in filled).most_common(1)[0][0]
@@ -129,6 +136,20 @@ def select_columns(
     for index, side in zip(indices, (source, target), strict=True):
         require_sentences(side, f"{name}, line {line}", index)
     return source, target
+
+
+def _below_title(rows: list[Row]) -> list[Row]:
+    """Without any rows of one cell that stand above a header."""
+    for start, (_, fields) in enumerate(rows[:10]):
+        if len(cells := [field for field in fields if field.strip()]) > 1:
+            return rows[start:] if looks_like_header(cells) else rows
+    return rows
+
+
+def _named_sides(fields: Sequence[str], languages: Sequence[str] | None) -> Columns | None:
+    names = {field.strip().lower() for field in fields}
+    choices = (languages, ("source", "target"), ("src", "tgt"))
+    return next((pair for pair in choices if pair and names >= set(map(str.lower, pair))), None)
 
 
 def _short_above_long(rows: list[Row], indices: list[int]) -> bool:

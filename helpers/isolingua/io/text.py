@@ -26,7 +26,7 @@ _MARKS = [
 ]
 # Undecodable bytes become this lone surrogate, so that the line that holds them can be named.
 _UNDECODABLE = "\udcff"
-codecs.register_error("isolingua", lambda error: (_UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("isolingua", lambda error: (_UNDECODABLE, error.end))
 
 
 class _Unpacked(io.RawIOBase):
@@ -107,11 +107,17 @@ def read_lines(path: str | Path, encoding: str | None = None) -> list[str]:
         return list(decode_lines(stream, str(path), encoding))
 
 
+def without_surplus(lines: Sequence[str], count: int) -> list[str]:
+    """The first `count` lines, if only blank ones follow, as editors often leave; else all."""
+    return list(lines if any(map(str.strip, lines[count:])) else lines[:count])
+
+
 def read_aligned(paths: Sequence[str | Path], encoding: str | None = None) -> list[list[str]]:
-    """The lines of files that must have equally many."""
-    texts = [read_lines(path, encoding) for path in paths]
+    """The stripped lines of files that must have equally many."""
+    texts = [[line.strip() for line in read_lines(path, encoding)] for path in paths]
+    texts = [without_surplus(lines, min(map(len, texts))) for lines in texts]
     for path, lines in zip(paths, texts, strict=True):
-        if not any(map(str.strip, lines)):
+        if not any(lines):
             raise InputError(f"{path}: is empty")
         if len(lines) != len(texts[0]):
             raise InputError(

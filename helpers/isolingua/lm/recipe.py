@@ -6,12 +6,12 @@ from isolingua.checked import Checked
 
 
 class Recipe(Checked):
-    vocabulary: int = Field(2048, ge=257)
+    vocabulary: int = Field(default=2048, ge=257)
     layers: PositiveInt = 3
     width: PositiveInt = 128
     feed_forward: PositiveInt = 384
-    heads: PositiveInt = Field(4, validate_default=True)
-    key_value_heads: PositiveInt = Field(2, validate_default=True)
+    heads: PositiveInt = Field(default=4, validate_default=True)
+    key_value_heads: PositiveInt = Field(default=2, validate_default=True)
     block: PositiveInt = 128  # tokens
     batch: PositiveInt = 8  # blocks
     epochs: PositiveInt = 3

@@ -47,7 +47,9 @@ def tagged(cell: dict[str, Any], tag: str) -> bool:
 
 def write_cover(notebook: Notebook, project: Path) -> None:
     """Copy the figure of a cell tagged `cover` to where the introduction and README show it."""
-    outputs = (out for cell in notebook["cells"] if tagged(cell, "cover") for out in cell["outputs"])
+    outputs = (
+        out for cell in notebook["cells"] if tagged(cell, "cover") for out in cell["outputs"]
+    )
     for out in outputs:
         if image := out.get("data", {}).get("image/png"):
             (project / "book" / "_static" / "cover.png").write_bytes(base64.b64decode(image))

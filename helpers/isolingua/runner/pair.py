@@ -97,8 +97,8 @@ class LanguagePair:
         return plan_anchors(self.corpus, self.links, **self.options | changes)
 
     def anchors(self, **changes: Any) -> Anchors:
-        options = self.options | {"scheduler": self.settings.scheduler} | changes
-        return build_anchors(self.corpus, self.links, **options)
+        scheduler = self.settings.scheduler
+        return build_anchors(self.corpus, self.links, scheduler=scheduler, **self.options | changes)
 
     @cached_property
     def examples(self) -> "LanguagePair":

@@ -176,7 +176,7 @@ def _profile(path: Path, within: tuple[Path, ...] = ()) -> dict[str, Any]:
         parent = find_shipped(str(base), "profile", "profiles", path.parent)
         values = _merged(_profile(parent, (*within, path.resolve())), values)
     try:
-        Settings(**values | {"profile": path.stem})
+        Settings(**_merged(values, {"profile": path.stem}))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return values
@@ -190,7 +190,7 @@ def resolve(parameters: Mapping[str, Any]) -> Settings:
     values = _profile(path)
     if "source_file" in given:
         values = _merged(values, values.get("own_text", {}))
-    settings = Settings(**_merged(values, given) | {"profile": path.stem})
+    settings = Settings(**_merged(values, given | {"profile": path.stem}))
     for name in settings.input_files():
         if not Path(name).expanduser().is_file():
             raise InputError(f"{name}: no such file")

@@ -119,7 +119,7 @@ def sweep(
     if jobs < 1:
         raise InputError(f"jobs must be 1 or more, not {jobs}")
     path = find_shipped(str(grid), "grid", "sweeps")
-    values = read_yaml(path) | ({"profile": profile} if profile else {})
+    values: dict[str, Any] = read_yaml(path) | ({"profile": profile} if profile else {})
     try:
         plan = Grid(**values)
         notebook = notebooks.read_notebook(notebooks.find_chapter(plan.chapter))

@@ -24,7 +24,7 @@ def kmeans(x: np.ndarray, k: int, seed: int) -> KMeans:
 
 def _in_own_span(x: np.ndarray) -> np.ndarray:
     """The same distances in no more dimensions than there are rows, which is quicker."""
-    return np.linalg.qr(x.T.astype(float), mode="r").T if len(x) < x.shape[1] else x
+    return np.transpose(np.linalg.qr(x.T.astype(float), mode="r")) if len(x) < x.shape[1] else x
 
 
 def clusterings(x: np.ndarray, seed: int = 0) -> list[KMeans]:
