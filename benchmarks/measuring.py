@@ -1,4 +1,4 @@
-"""What the benchmarks share: the corpus, a process of its own for each contender, and the report."""
+"""What the benchmarks share: the corpus, a process for each contender, and the report."""
 
 import os
 import resource

@@ -1,5 +1,6 @@
 import pickle
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -151,3 +152,20 @@ def test_fasttext_is_gensims():
 
     theirs = FastText([["a", "river", "."]] * 5, seed=3, workers=1, **FASTTEXT).wv
     assert np.array_equal(train_fasttext(["A river."] * 5, 3).of(["river"])[0], theirs["river"])
+
+
+def test_each_sense_follows_its_own_links(mapping):
+    entries = lexicon(mapping, top=1, link_weight=99).merge(
+        mapping.anchors.splits.table, on=["word", "sense"]
+    )
+    assert len(entries) > 5 and entries["translation_x"].equals(entries["translation_y"])
+
+
+def test_files_of_format_version_1_still_open():
+    folder = Path(__file__).with_name("format-1")
+    mapping, anchors = (
+        il.load_mapping(folder / "mapping.npz"),
+        il.load_anchors(folder / "anchors.npz"),
+    )
+    assert mapping.translate("e3", top=1).to_dict("list")["translation"] == ["f3", "f4"]
+    assert (len(anchors.words), len(anchors.at("sense")), anchors.report) == (20, 21, {"pairs": 9})

@@ -23,8 +23,10 @@ def intervals(axes: Any, table: pd.DataFrame, value: str, row: str, hue: str | N
     axes.set_yticks(list(places.values()), list(places))
     axes.set_ylim(len(places) - 0.5, -0.5)
     axes.grid(axis="x", color="0.92")
+    for place in range(1, len(places), 2) if hue else ():
+        axes.axhspan(place - 0.5, place + 0.5, color="0.96", zorder=0)
     if hue and not axes.figure.legends:
-        legend_below(axes, min(len(groups), 3))
+        legend_below(axes, len(groups))
 
 
 def metric_curves(title: str, table: pd.DataFrame, metrics: Mapping[str, str]) -> None:

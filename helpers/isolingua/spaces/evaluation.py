@@ -101,13 +101,14 @@ def evaluate(
             the queries are the test words with an anchor and a right answer among the candidates.
     """
     gold, index = as_dictionary(test), mapping.index(protocol, retrieval, k)
+    anchored = set(mapping.pairs.table["word"])
     if queries is None:
-        words = [w for w in gold if w in mapping.mapped and gold[w] & index.numbers.keys()]
+        words = [w for w in gold if w in anchored and gold[w] & index.numbers.keys()]
     else:
         words = list(dict.fromkeys(map(word_key, queries)))
     if strangers := [word for word in words if word not in gold]:
         raise InputError(f"the query {strangers[0]!r} is not in the test dictionary")
-    if not (known := [word for word in words if word in mapping.mapped]):
+    if not (known := [word for word in words if word in anchored]):
         raise InputError(
             f"none of the {len(gold):,} test words has an anchor and a translation among the "
             "candidates; check that the dictionary runs from the source language to the target"
@@ -120,8 +121,10 @@ def evaluate(
             stacklevel=2,
         )
 
-    found, _ = ranked(mapping, index, known, mapping.mapped.of(known), 5, link_weight)
-    answers = dict(zip(known, found.tolist(), strict=True))
+    rows = mapping.pairs.table
+    main = mapping.pairs[rows["word"].isin(known) & (rows["sense"] == 1)]
+    found, _ = ranked(mapping, index, main, 5, link_weight)
+    answers = dict(zip(main.table["word"], found.tolist(), strict=True))
     table = mapping.anchors.words.table.set_index("word").reindex(words)
     details = pd.DataFrame(
         {

@@ -1,34 +1,33 @@
 """Translations ranked by the vectors and the links together, and the lexicon of them all."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from isolingua.spaces.anchors import Pairs
 from isolingua.spaces.mapping import SpaceMap
 from isolingua.spaces.retrieval import Index
 
 
 def ranked(
-    mapping: SpaceMap,
-    index: Index,
-    words: Sequence[str],
-    vectors: np.ndarray,
-    top: int,
-    link_weight: float,
+    mapping: SpaceMap, index: Index, queries: Pairs, top: int, link_weight: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`index.search`, with each score raised by `link_weight` times the candidate's link share."""
+    """`index.search`, with each score raised by `link_weight` times the candidate's link share.
+
+    The links of a split word would pull all its senses to one answer, so a sense gives the whole
+    share to its own most frequent link.
+    """
+    vectors = mapping.map_source(queries.x)
     if not link_weight:
         return index.search(vectors, top)
-    links = mapping.anchors.link_counts
-    links = links.assign(
-        share=links["links"] / links.groupby("word")["links"].transform("sum"),
-        column=links["translation"].map(index.numbers),
-    ).dropna()
-    cells = pd.DataFrame({"word": words}).reset_index(names="row").merge(links)
-    places = cells["row"], cells["column"].astype(int)
-    bonus = csr_array((link_weight * cells["share"], places), (len(words), len(index.words)))
+    links, senses = mapping.anchors.link_counts, mapping.pairs.table
+    links = links.assign(share=links["links"] / links.groupby("word")["links"].transform("sum"))
+    asked = queries.table.reset_index(names="row")
+    split = asked["word"].isin(senses["word"][senses["sense"] > 1])
+    cells = pd.concat([asked[~split][["row", "word"]].merge(links), asked[split].assign(share=1.0)])
+    cells = cells[cells["translation"].isin(index.words)]
+    places = cells["row"], cells["translation"].map(index.numbers).astype(int)
+    bonus = csr_array((link_weight * cells["share"], places), (len(queries), len(index.words)))
     return index.search(vectors, top, bonus)
 
 
@@ -39,9 +38,7 @@ def lexicon(mapping: SpaceMap, top: int = 3, link_weight: float = 0) -> pd.DataF
     `word_links` in all, and the occurrences `encoded` for the sense.
     """
     table = mapping.pairs.table
-    index = mapping.index()
-    vectors = mapping.map_source(mapping.pairs.x)
-    words, scores = ranked(mapping, index, table["word"].tolist(), vectors, top, link_weight)
+    words, scores = ranked(mapping, mapping.index(), mapping.pairs, top, link_weight)
     rows = table.loc[table.index.repeat(words.shape[1])].rename(columns={"links": "word_links"})
     rows = rows.assign(
         rank=np.tile(np.arange(words.shape[1]) + 1, len(table)),
