@@ -66,7 +66,7 @@ class Chapter:
         """Make numbers available to the prose, as {glue:text}`name`."""
         for name, value in values.items():
             scrap = {"scrapbook": {"name": name, "mime_prefix": GLUE}}
-            display({f"{GLUE}text/plain": _spelt(value)}, metadata=scrap, raw=True)
+            display({f"{GLUE}text/plain": repr(_spelt(value))}, metadata=scrap, raw=True)
 
     def record(self, table: Any, metrics: str | None = None, /, **labels: Any) -> None:
         """Store rows for results.csv: tidy already, or with a column for each of the `metrics`."""
