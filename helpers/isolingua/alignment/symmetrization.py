@@ -9,9 +9,13 @@ METHODS = ("forward", "reverse", "intersect", "union", "grow-diag-final-and")
 _FORWARD, _REVERSE, _BOTH = 1, 2, 3
 
 
-def _codes(links: Links) -> np.ndarray:
-    """One integer a link, which sorts by pair, source position and target position."""
-    return links.pair.astype(np.int64) << 32 | links.source.astype(np.int64) << 16 | links.target
+def _codes(links: Links, vote: int) -> np.ndarray:
+    """One integer a link, which sorts by pair, source position, target position and vote."""
+    codes = links.pair.astype(np.int64)
+    for part, bits in ((links.source, 15), (links.target, 15), (vote, 2)):
+        codes <<= bits
+        codes |= part
+    return codes
 
 
 @njit(cache=True)
@@ -49,15 +53,18 @@ def _grow(
 
 def combine(forward: Links, reverse: Links, method: str) -> Links:
     """`intersect`, `union` or `grow-diag-final-and`, sorted by source position."""
-    one, other = _codes(forward), _codes(reverse)
-    codes, place = np.unique(np.concatenate([one, other]), return_inverse=True)
-    votes = np.zeros(len(codes), np.int8)
-    votes[place[: len(one)]] |= _FORWARD
-    votes[place[len(one) :]] |= _REVERSE
+    codes = np.concatenate([_codes(forward, _FORWARD), _codes(reverse, _REVERSE)])
+    codes.sort()
+    # A link of both directions is two neighbours that differ only in their votes.
+    twins = np.flatnonzero((codes[1:] ^ codes[:-1]) == _BOTH)
+    codes[twins] |= _BOTH
+    codes = np.delete(codes, twins + 1)
+    low = codes.astype(np.uint32)
+    votes = (low & _BOTH).astype(np.int8)
     union = Links(
         (codes >> 32).astype(np.int32),
-        (codes >> 16 & 0xFFFF).astype(np.int32),
-        (codes & 0xFFFF).astype(np.int32),
+        (low >> 17).astype(np.int32),
+        (low >> 2 & 0x7FFF).astype(np.int32),
         forward.pairs,
         forward.tokenizer,
         tensions={**forward.tensions, **reverse.tensions},

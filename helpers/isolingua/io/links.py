@@ -57,9 +57,10 @@ class Links:
         """Only the links whose two words have no other link."""
         keep = np.ones(len(self.pair), dtype=bool)
         for position in (self.source, self.target):
-            word = self.pair.astype(np.int64) << 32 | position
-            _, inverse, counts = np.unique(word, return_inverse=True, return_counts=True)
-            keep &= counts[inverse] == 1
+            sizes = np.zeros(self.pairs, position.dtype)
+            np.maximum.at(sizes, self.pair, position + 1)
+            word = (sizes.cumsum() - sizes)[self.pair] + position
+            keep &= (np.bincount(word) == 1)[word]
         return self.where(keep)
 
     def lines(self) -> Iterator[str]:

@@ -43,15 +43,19 @@ class EncodedText:
         self.encoder, self.store = encoder, VectorStore(encoder)
 
         sizes, known = (array[tokens.ids] for array in encoder.pieces(self.surface.vocabulary))
-        totals = np.concatenate([[0], np.cumsum(sizes)])
+        totals = np.cumulative_sum(sizes, include_initial=True)
         starts = totals[tokens.offsets]
         self.costs = np.minimum(np.diff(starts), encoder.room) + encoder.specials
+        cut = np.zeros(len(sizes), dtype=bool)
+        for long in np.flatnonzero(np.diff(starts) > encoder.room):
+            first = totals.searchsorted(starts[long] + encoder.room, side="right") - 1
+            cut[first : tokens.offsets[long + 1]] = True
         lettered = np.array([any(map(str.isalpha, word)) for word in tokens.vocabulary], bool)
         self.usable = lettered[tokens.ids]
         self.skipped = {}
         for reason, faulty in {
             "unknown to the model": ~known,
-            "cut by truncation": totals[1:] - np.repeat(starts[:-1], tokens.lengths) > encoder.room,
+            "cut by truncation": cut,
             "split into subwords": (sizes > 1) & (not subwords),
         }.items():
             self.skipped[reason] = int((self.usable & faulty).sum())

@@ -89,9 +89,10 @@ class Plan:
             raise InputError("these links were not made for this corpus")
         links = links.one_to_one()
         i, j = source.offsets[links.pair] + links.source, target.offsets[links.pair] + links.target
-        table = pd.DataFrame({"pair": links.pair, "source": i, "target": j})
-        table = table.assign(word=source.ids[i], translation=target.ids[j])
-        return table[self.source.usable[i] & self.target.usable[j] & allowed[links.pair]]
+        keep = self.source.usable[i] & self.target.usable[j] & allowed[links.pair]
+        i, j = i[keep].astype(np.int32), j[keep].astype(np.int32)
+        columns = {"pair": links.pair[keep], "source": i, "target": j}
+        return pd.DataFrame(columns | {"word": source.ids[i], "translation": target.ids[j]})
 
     def _select(self, links: pd.DataFrame) -> np.ndarray:
         options, words, pairs = self.options, links["word"].to_numpy(), links["pair"].to_numpy()
