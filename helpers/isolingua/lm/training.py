@@ -3,6 +3,7 @@
 import math
 import shutil
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -99,10 +100,19 @@ def learning_rate(step: int, steps: int, peak: float) -> float:
     return peak * min((step + 1) / warmup, 0.5 + 0.5 * math.cos(math.pi * step / steps))
 
 
+def _has_bfloat16(device: str) -> bool:
+    """Whether the hardware itself multiplies in bfloat16, which then halves the training time."""
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+
+
 def _update(network: Any, optimizer: torch.optim.Optimizer, batch: np.ndarray) -> None:
     ids = torch.tensor(batch, dtype=torch.long, device=network.device)
+    kind = ids.device.type
     for part in ids.split(max(PASS_TOKENS // ids.shape[1], 1)):
-        logits = network(input_ids=part[:, :-1], use_cache=False).logits
+        with torch.autocast(kind, torch.bfloat16) if _has_bfloat16(kind) else nullcontext():
+            logits = network(input_ids=part[:, :-1], use_cache=False).logits.float()
         loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1), part[:, 1:].flatten())
         (loss * len(part) / len(ids)).backward()
     if not torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0).isfinite():
