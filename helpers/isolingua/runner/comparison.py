@@ -37,8 +37,8 @@ class Comparison:
     def spaces(self) -> dict[str, Anchors]:
         pair, fasttext = self.pair, (self._fasttext(0), self._fasttext(1))
         anchors = restricted(pair.anchors(senses=True), *fasttext)
-        table, options = anchors.words.table, pair.options
-        targets = [*anchors.targets.words, *table["translation"]]
+        table, options = anchors.at("sense").table, pair.options
+        targets = [*anchors.targets.words, *anchors.words.table["translation"], *table["translation"]]
         source = input_embeddings(options["source_model"], table["word"], pair.corpus.source)
         target = input_embeddings(options["target_model"], targets, pair.corpus.target)
         return {
