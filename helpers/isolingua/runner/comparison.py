@@ -38,7 +38,11 @@ class Comparison:
         pair, fasttext = self.pair, (self._fasttext(0), self._fasttext(1))
         anchors = restricted(pair.anchors(senses=True), *fasttext)
         table, options = anchors.at("sense").table, pair.options
-        targets = [*anchors.targets.words, *anchors.words.table["translation"], *table["translation"]]
+        targets = [
+            *anchors.targets.words,
+            *anchors.words.table["translation"],
+            *table["translation"],
+        ]
         source = input_embeddings(options["source_model"], table["word"], pair.corpus.source)
         target = input_embeddings(options["target_model"], targets, pair.corpus.target)
         return {
