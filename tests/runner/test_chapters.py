@@ -101,14 +101,13 @@ def test_your_corpus_from_german_to_english(corpus, gold, tiny_profile, tmp_path
         )
     test = write("test.txt", "".join(f"{f}\t{e}\n" for e in gold for f in gold[e]))
     own = {"source_file": path, "source_language": "de", "target_language": "en"}
+    own["link_weight"] = 5  # the tiny encoders are random, so the links must outweigh them
     results = run(tmp_path / "run", tiny_profile, "12", test_dictionary=test, top=2, **own)
     assert results.query("system == 'most frequent link'")["value"].item() > 80
     folder = tmp_path / "run" / "12_your_corpus"
     lexicon = pd.read_csv(folder / "lexicon.tsv", sep="\t")
-    assert (
-        lexicon.query("word == 'haus'")["translation"].iloc[0] == "house"
-        and lexicon["rank"].max() == 2
-    )
+    assert lexicon.query("word == 'haus'")["translation"].iloc[0] == "house"
+    assert lexicon["rank"].max() == 2
     source = KeyedVectors.load_word2vec_format(folder / "source.vec")
     assert source["haus"] == pytest.approx(
         il.load_mapping(folder / "mapping.npz").mapped.of(["haus"])[0], abs=1e-4

@@ -18,7 +18,7 @@ INSPECT = r"""async () => {
     if (window.MathJax?.startup) await MathJax.startup.promise;
     const all = selector => [...document.querySelectorAll(selector)];
     const prose = document.querySelector("article").cloneNode(true);
-    prose.querySelectorAll("pre, code, script, .cell, .math").forEach(node => node.remove());
+    prose.querySelectorAll("pre, code, script, .cell, .math, .sig").forEach(n => n.remove());
     return {
         "raw mathematics": all(".math").filter(m => !m.querySelector("mjx-container")).length,
         "faulty mathematics": all("mjx-merror").length,

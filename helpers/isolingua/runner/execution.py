@@ -37,9 +37,8 @@ def execute(notebook: Notebook, parameters: Mapping[str, Any], quiet: bool = Fal
     options: dict[str, Any] = {"progress_bar": False, "stderr_file": None if quiet else sys.stderr}
     try:
         with TemporaryDirectory() as folder:
-            if (
-                os.name == "posix"
-            ):  # sockets in a private folder: no open port, and none to race for
+            # Sockets in a private folder: no open port, and none to race for.
+            if os.name == "posix":
                 sockets = {"transport": "ipc", "ip": f"{folder}/kernel"}
                 options["config"] = Config({"KernelManager": sockets})
             return NBClientEngine.execute_notebook(node, "python3", **options)
