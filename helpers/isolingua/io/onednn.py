@@ -1,7 +1,8 @@
 """Run a network's linear layers through oneDNN on x86 processors.
 
-torch sends float32 matrix products to MKL, which takes a slow path on AMD processors, but sends
-convolutions to oneDNN, which does not. A linear layer is a 1x1 convolution, to rounding error.
+torch sends float32 matrix products to MKL, which takes a slow path on AMD processors. oneDNN does
+not, and it can arrange the weights for the processor once, not at every call. The results are the
+same to rounding error. These are the operators that `torch.compile` uses, without its compiler.
 """
 
 from functools import partial
@@ -9,24 +10,25 @@ from typing import Any
 
 import torch
 
-FEWEST_ROWS = 64  # below this, rearranging the weights costs more than it saves
+MOST_PARAMETERS = 500_000_000  # arranged weights are a second copy, too dear for a larger network
+TYPICAL_ROWS = 1024
 
 
-def _forward(layer: torch.nn.Linear, x: torch.Tensor) -> torch.Tensor:
-    width = layer.in_features
-    if x.numel() < FEWEST_ROWS * width:
-        return torch.nn.functional.linear(x, layer.weight, layer.bias)
-    image = x.reshape(1, -1, 1, width).permute(0, 3, 1, 2)
-    kernel = layer.weight.view(-1, 1, 1, width).permute(0, 3, 1, 2)
-    y = torch.mkldnn_convolution(image, kernel, layer.bias, (0, 0), (1, 1), (1, 1), 1)
-    return y.permute(0, 2, 3, 1).reshape(*x.shape[:-1], -1)
+def _forward(weight: torch.Tensor, bias: torch.Tensor | None, x: torch.Tensor) -> torch.Tensor:
+    return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
 
 
 def accelerated(network: Any) -> Any:
-    """Change a network that we loaded ourselves; never pass a caller's object."""
+    """Change a network that we loaded ourselves, for inference; never pass a caller's object."""
     x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    if x86 and torch.backends.mkldnn.is_available() and network.device.type == "cpu":
-        for layer in network.modules():
-            if type(layer) is torch.nn.Linear and layer.weight.dtype == torch.float32:
-                layer.forward = partial(_forward, layer)
+    available = hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    if not (x86 and available and network.device.type == "cpu"):
+        return network
+    arrange = network.num_parameters() <= MOST_PARAMETERS
+    for layer in network.requires_grad_(False).modules():
+        if type(layer) is torch.nn.Linear and layer.weight.dtype == torch.float32:
+            weight = layer.weight
+            if arrange:
+                weight = torch.ops.mkldnn._reorder_linear_weight(weight, TYPICAL_ROWS)
+            layer.forward = partial(_forward, weight, layer.bias)
     return network
