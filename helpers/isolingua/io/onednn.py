@@ -14,7 +14,7 @@ MOST_PARAMETERS = 500_000_000  # arranged weights are a second copy, too dear fo
 TYPICAL_ROWS = 1024
 
 
-def _forward(weight: torch.Tensor, bias: torch.Tensor | None, x: torch.Tensor) -> torch.Tensor:
+def _forward(weight: torch.Tensor, bias: Any, x: torch.Tensor) -> torch.Tensor:
     return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
 
 

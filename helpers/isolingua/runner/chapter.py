@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from babel import Locale
 from IPython.display import display
 
 from isolingua.checked import require
@@ -76,6 +77,11 @@ class Chapter:
 def published(name: str) -> pd.DataFrame:
     """A table as one of the two papers prints it."""
     return pd.read_csv(project_root() / "data" / "published" / f"{name}.tsv", sep="\t")
+
+
+def language_name(code: str) -> str:
+    """A language's English name, for prose. A label that is no known code stays as it is."""
+    return Locale("en").languages.get(code, code)
 
 
 def _declared(namespace: Mapping[str, Any]) -> list[str]:

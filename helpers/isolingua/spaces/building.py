@@ -63,7 +63,7 @@ def build_anchors(
         target_model: Likewise, for the target language.
         device: `auto` (CUDA, else MPS, else the CPU), or a torch device.
         scheduler: A Dask client or a scheduler's address, to encode on its workers.
-        **options: `senses`, `subwords`, `quota` and the other anchor options. The defaults are
+        options: `senses`, `subwords`, `quota` and the other anchor options. The defaults are
             the paper's word-level settings.
     """
     checked = AnchorOptions(**options)
