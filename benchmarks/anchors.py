@@ -68,19 +68,23 @@ def product_rates() -> dict[str, float]:
 
 
 def precision(quotas: list[str]) -> None:
+    """Each quota's P@1 on the first one's queries, and its paired gain over the first."""
     import isolingua as il
+    from isolingua.intervals import paired
 
     pair = book_pair()
-    queries: dict[str, Any] = {}
+    first: dict[str, Any] = {}
     for quota in quotas:
         anchors = pair.anchors(quota=quota, senses=False)
         mapping = il.fit_mapping(anchors, dictionary=pair.train, exclude=pair.test)
         for protocol in ("linked", "independent"):
-            result = il.evaluate(
-                mapping, pair.test, protocol=protocol, queries=queries.get(protocol)
+            queries = first[protocol].index if protocol in first else None
+            result = il.evaluate(mapping, pair.test, protocol=protocol, queries=queries)
+            hits = result.details["hit"]
+            gain = "{gain:+.1f} ({low:+.1f} to {high:+.1f})".format(
+                **paired(hits, first.setdefault(protocol, hits))
             )
-            queries[protocol] = result.details.index
-            print(f"quota {quota}, {protocol}: P@1 {result.p1:.1f} on {result.queries} queries")
+            print(f"quota {quota}, {protocol}: P@1 {result.p1:.1f} on {len(hits)} queries; {gain}")
 
 
 def main() -> None:

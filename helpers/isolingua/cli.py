@@ -20,6 +20,7 @@ def _assignment(text: str) -> tuple[str, str]:
 
 def _run(arguments: argparse.Namespace) -> int:
     from isolingua.runner.execution import run
+    from isolingua.runner.notebooks import find_chapter
     from isolingua.runner.site import build
 
     given = dict(arguments.parameter)
@@ -31,8 +32,14 @@ def _run(arguments: argparse.Namespace) -> int:
         if isinstance(headline := row.get("headline"), str):
             print(f"{row['chapter']:20} {headline}: {row['value']:.3g} (n = {row['n']:,})")
     print(f"results: {out / 'results.csv'}")
+    named = [find_chapter(name).stem for name in arguments.chapter]
+    for folder in filter(Path.is_dir, (out / stem for stem in named)):
+        print(f"files: {folder}")
     if not arguments.no_build:
-        print(f"site: {build(out)}")
+        front = build(out)
+        print(f"site: {front}")
+        for page in filter(Path.is_file, (front.parent / f"notebooks/{s}.html" for s in named)):
+            print(f"page: {page}")
     return 0
 
 

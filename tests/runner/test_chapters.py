@@ -114,7 +114,7 @@ def test_your_corpus_from_german_to_english(corpus, gold, tiny_profile, tmp_path
     )
 
 
-def test_your_model_on_files(gpt, tiny_profile, tmp_path, write):
+def test_your_model_on_files(gpt, tiny_profile, tmp_path, write, capsys):
     table = sample_table("paraphrases.tsv")
     files = {name: write(name, "\r\n".join(table[name]), "utf-8-sig") for name in table}
     own = {
@@ -126,6 +126,6 @@ def test_your_model_on_files(gpt, tiny_profile, tmp_path, write):
     assert results.query("language == 'no' and metric == 'bpc'")["value"].item() == pytest.approx(
         expected
     )
-    assert (
-        pd.read_csv(tmp_path / "run" / "13_your_model" / "consistency.csv")["chance (%)"][0] == 33
-    )
+    folder = tmp_path / "run" / "13_your_model"
+    assert pd.read_csv(folder / "consistency.csv")["chance (%)"][0] == 33
+    assert f"files: {folder}\n" in capsys.readouterr().out
