@@ -11,8 +11,8 @@ from measuring import book_pair, isolated, report, whole_process
 
 def write_corpora(folder: Path) -> None:
     """German to time; Dutch, ending in the gold sentences, to score. Split and in lower case."""
-    from isolingua.io.datasets import load_gold_links
-    from isolingua.io.words import split_words
+    from isolingua.datasets.corpora import load_gold_links
+    from isolingua.text.words import split_words
 
     gold = load_gold_links("xl-wa", "test")[0]
     for code in ("de", "nl"):
@@ -28,7 +28,7 @@ def write_corpora(folder: Path) -> None:
 
 def quality(folder: Path, name: str) -> str:
     import isolingua as il
-    from isolingua.io.datasets import load_gold_links
+    from isolingua.datasets.corpora import load_gold_links
 
     german, dutch = (il.read_parallel(folder / code) for code in ("de", "nl"))
     links, ours = (il.read_links(folder / f"{who}.de", german) for who in (name, "isolingua"))

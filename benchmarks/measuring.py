@@ -17,8 +17,8 @@ RSS_UNIT = 2**20 if sys.platform == "darwin" else 2**10
 
 
 def book_pair(language: str = "de") -> Any:
-    from isolingua.runner.pair import LanguagePair
-    from isolingua.runner.settings import resolve
+    from isolingua.chapters.pair import LanguagePair
+    from isolingua.chapters.settings import resolve
 
     return LanguagePair(resolve({"profile": "book", "target_language": language}))
 

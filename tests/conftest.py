@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import isolingua as il
-from isolingua.io.datasets import load_corpus, load_dictionary, sample_table
+from isolingua.datasets.corpora import load_corpus, load_dictionary, sample_table
 
 settings.register_profile(
     "quick",

@@ -5,7 +5,7 @@ import pytest
 
 import isolingua as il
 from isolingua.cli import main
-from isolingua.io.resources import project_root
+from isolingua.datasets.resources import project_root
 
 
 def test_align_prints_a_line_for_every_pair_from_one_file_or_two(write, capsys):

@@ -8,12 +8,12 @@ import pytest
 from gensim.models import KeyedVectors
 
 import isolingua as il
+from isolingua.chapters.results import read_results
+from isolingua.chapters.settings import Settings
 from isolingua.cli import main
-from isolingua.io.datasets import sample_table
-from isolingua.io.resources import project_root
+from isolingua.datasets.corpora import sample_table
+from isolingua.datasets.resources import project_root
 from isolingua.runner import notebooks
-from isolingua.runner.results import read_results
-from isolingua.runner.settings import Settings
 
 each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
 

@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-from isolingua.io.resources import project_root
+from isolingua.datasets.resources import project_root
+from isolingua.lexicon.searchable import searchable_table
 from isolingua.runner.notebooks import chapters
-from isolingua.runner.searchable import searchable_table
 
 INSPECT = r"""async () => {
     if (window.MathJax?.startup) await MathJax.startup.promise;

@@ -11,9 +11,9 @@ from distributed import Client, LocalCluster
 
 import isolingua as il
 from isolingua.cli import main
-from isolingua.io.resources import project_root
+from isolingua.datasets.resources import project_root
+from isolingua.encoding import encoded_text
 from isolingua.runner import sweeps
-from isolingua.spaces import encoded_text
 
 WORK = """
 import pathlib, IPython.display

@@ -7,11 +7,12 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 import isolingua as il
-from isolingua.io.words import split_words
-from isolingua.spaces import encoded_text
+from isolingua.encoding import encoded_text
+from isolingua.encoding.encoded_text import EncodedText
+from isolingua.encoding.encoders import load_encoder
+from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.spaces.building import plan_anchors
-from isolingua.spaces.encoded_text import EncodedText
-from isolingua.spaces.encoders import TransformerEncoder, load_encoder
+from isolingua.text.words import split_words
 
 
 def alone(folder):

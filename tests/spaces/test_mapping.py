@@ -9,12 +9,12 @@ from scipy.stats import ortho_group
 
 import isolingua as il
 from isolingua.io import store
-from isolingua.io.vectors import Vectors
+from isolingua.lexicon.from_mapping import lexicon
 from isolingua.spaces.anchors import Anchors, Pairs
 from isolingua.spaces.context import from_monolingual, in_context, sentence_vectors
-from isolingua.spaces.lexicon import lexicon
 from isolingua.spaces.mapping import METHODS
 from isolingua.spaces.static import input_embeddings, static_anchors, train_fasttext
+from isolingua.text.vectors import Vectors
 
 TEST = {f"e{n}": f"f{n}" for n in range(20)}
 

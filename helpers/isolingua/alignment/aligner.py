@@ -6,12 +6,12 @@ import numpy as np
 
 from isolingua.alignment.fast_align import fast_align
 from isolingua.alignment.symmetrization import METHODS, combine
+from isolingua.compute.cache import cached, digest
 from isolingua.errors import InputError, InputWarning
-from isolingua.io.cache import cached, digest
-from isolingua.io.corpus import Corpus
-from isolingua.io.links import Links
 from isolingua.io.store import Arrays, from_json, to_json
-from isolingua.io.words import Tokens, require_segmented, tokenize
+from isolingua.text.corpus import Corpus
+from isolingua.text.links import Links
+from isolingua.text.words import Tokens, require_segmented, tokenize
 
 STAGE_VERSION = 1
 MAX_WORDS = 1000  # the cost of a pair is the product of its two lengths

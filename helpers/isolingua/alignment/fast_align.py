@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from isolingua.alignment import kernels
-from isolingua.io.words import Tokens
+from isolingua.text.words import Tokens
 
 UPDATES = 4  # passes of EM; one more decodes
 NULL_PROBABILITY = 0.08

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import nan
 
 from isolingua.errors import InputError
-from isolingua.io.links import Links
+from isolingua.text.links import Links
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from isolingua.io.links import Links
+from isolingua.text.links import Links
 
 METHODS = ("forward", "reverse", "intersect", "union", "grow-diag-final-and")
 _FORWARD, _REVERSE, _BOTH = 1, 2, 3

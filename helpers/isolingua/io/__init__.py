@@ -1,1 +1,1 @@
-"""Reading and storing: text, corpora, links, dictionaries, downloads, models and the cache."""
+"""File formats, and nothing else."""

@@ -2,38 +2,16 @@
 
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from isolingua.errors import InputError
 from isolingua.io import tables
 from isolingua.io.text import decode_lines, open_bytes, read_lines, unpacked, without_surplus
+from isolingua.text.corpus import Corpus
 
 Sides = tuple[Sequence[str], Sequence[str]]
-
-
-@dataclass(frozen=True, repr=False)
-class Corpus:
-    """Sentence `i` of `source` translates sentence `i` of `target`."""
-
-    source: Sequence[str]
-    target: Sequence[str]
-    skipped: Mapping[str, int] = field(default_factory=dict, compare=False)  # by reason
-
-    def __len__(self) -> int:
-        return len(self.source)
-
-    @property
-    def empty(self) -> int:
-        """The number of pairs with an empty side. They keep their place and get no links."""
-        return sum(not (a and b) for a, b in zip(self.source, self.target, strict=True))
-
-    def __repr__(self) -> str:
-        notes = [f"{len(self):,} pairs", f"{self.empty:,} with an empty side"]
-        notes += [f"{count:,} skipped: {reason}" for reason, count in self.skipped.items()]
-        return f"Corpus({'; '.join(notes)})"
 
 
 def read_parallel(

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from isolingua.io.store import replacing
+from isolingua.atomic import replacing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

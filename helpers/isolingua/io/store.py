@@ -1,7 +1,6 @@
 """Files of arrays with a JSON header: written whole or not at all, and read without pickle."""
 
 import json
-import uuid
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,22 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from isolingua.atomic import replacing
 from isolingua.errors import InputError
 
 FORMAT_VERSION = 1
 Arrays = dict[str, np.ndarray]
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def write_arrays(path: Path, arrays: Arrays) -> None:

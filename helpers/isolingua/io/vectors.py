@@ -1,9 +1,7 @@
 """Word vectors, and the fastText and word2vec files that hold them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
 from io import BufferedReader
 from itertools import chain, islice
 from pathlib import Path
@@ -11,52 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from isolingua.errors import InputError
-from isolingua.io.store import replacing
 from isolingua.io.text import decode_lines, open_bytes
-from isolingua.io.words import word_key
+from isolingua.text.vectors import Vectors
+from isolingua.text.words import word_key
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(rb"(\d+) (\d+) *\r?\n")
 Entry = tuple[str, str, np.ndarray]  # where it stands, the word, its vector
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Vectors:
-    """Row `i` of `array` belongs to `words[i]`."""
-
-    words: Sequence[str]
-    array: np.ndarray
-
-    def __post_init__(self) -> None:
-        if self.array.ndim != 2 or len(self.words) != len(self.array):
-            raise ValueError("the words and the vectors differ in number")
-
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.words)}
-
-    def __len__(self) -> int:
-        return len(self.words)
-
-    def __contains__(self, word: object) -> bool:
-        return word in self._rows
-
-    def __repr__(self) -> str:
-        return f"Vectors({len(self):,} words; width {self.array.shape[1]})"
-
-    def of(self, words: Iterable[str]) -> np.ndarray:
-        return self.array[[self._rows[word] for word in words]]
-
-    def save(self, path: str | Path) -> None:
-        """Write word2vec text."""
-        with (
-            replacing(Path(path).expanduser()) as scratch,
-            scratch.open("w", encoding="utf-8", newline="\n") as file,
-        ):
-            file.write(f"{len(self)} {self.array.shape[1]}\n")
-            pattern = " %.5g" * self.array.shape[1]
-            for word, row in zip(self.words, self.array, strict=True):
-                file.write(f"{word}{pattern % tuple(row.tolist())}\n")
 
 
 def _text_entries(lines: Iterator[str], name: str) -> Iterator[Entry]:

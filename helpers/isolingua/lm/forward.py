@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from isolingua.io.models import length_batches
+from isolingua.compute.models import length_batches
 
 LOGIT_BUDGET = 2**24  # logits held at once: 64 MB in float32, whatever the vocabulary
 

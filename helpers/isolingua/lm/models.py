@@ -9,10 +9,10 @@ from typing import Any
 
 import torch
 
+from isolingua.compute.cache import digest
+from isolingua.compute.models import find_checkpoint, pick_device, quiet_transformers
+from isolingua.compute.onednn import accelerated
 from isolingua.errors import InputError
-from isolingua.io.cache import digest
-from isolingua.io.models import find_checkpoint, pick_device, quiet_transformers
-from isolingua.io.onednn import accelerated
 
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from isolingua.compute.cache import cached, digest
+from isolingua.compute.progress import progress
 from isolingua.errors import InputError
-from isolingua.io.cache import cached, digest
-from isolingua.io.progress import progress
 from isolingua.io.store import Arrays
 from isolingua.lm.forward import Window, score_windows, sliding_windows
 from isolingua.lm.metrics import with_metrics

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import torch
 
+from isolingua.atomic import replacing
+from isolingua.compute.cache import cache_dir, digest, locked
+from isolingua.compute.models import pick_device, quiet_transformers
+from isolingua.compute.progress import progress
 from isolingua.errors import InputError
-from isolingua.io.cache import cache_dir, digest, locked
-from isolingua.io.models import pick_device, quiet_transformers
-from isolingua.io.progress import progress
-from isolingua.io.store import replacing
 from isolingua.lm.recipe import Recipe
 
 STAGE_VERSION = 1

@@ -9,8 +9,8 @@ import seaborn as sns
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
-from isolingua.io.vectors import Vectors
 from isolingua.plots.style import COLOURS, MARKERS, label, legend_below, panels
+from isolingua.text.vectors import Vectors
 
 Cells = Sequence[tuple[int, int]]
 

@@ -1,1 +1,1 @@
-"""The chapters' settings and data, and running, sweeping and building them."""
+"""Executing notebooks, sweeping them, and building the site."""

@@ -12,14 +12,14 @@ from typing import Any
 
 import pandas as pd
 
+from isolingua.chapters.results import read_results, results_table
+from isolingua.chapters.settings import resolve
 from isolingua.checked import require
+from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
-from isolingua.io.resources import project_root
 from isolingua.io.spreadsheet import write_table
 from isolingua.runner import notebooks
 from isolingua.runner.notebooks import Notebook
-from isolingua.runner.results import read_results, results_table
-from isolingua.runner.settings import resolve
 
 
 def execute(notebook: Notebook, parameters: Mapping[str, Any], quiet: bool = False) -> Notebook:

@@ -6,10 +6,10 @@ import json
 from pathlib import Path
 from typing import Any
 
+from isolingua.atomic import replacing
 from isolingua.checked import unknown
-from isolingua.io.cache import digest
-from isolingua.io.resources import project_root
-from isolingua.io.store import replacing
+from isolingua.compute.cache import digest
+from isolingua.datasets.resources import project_root
 
 INJECTED_MARK = "# Parameters\n"  # how papermill starts the cell that it adds
 FORWARDED = "ISOLINGUA_TERMINAL"  # set for kernels whose standard error goes to a terminal

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
-from isolingua.io.resources import project_root
 from isolingua.runner.notebooks import chapters, read_notebook, write_cover
 
 

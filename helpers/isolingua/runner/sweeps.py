@@ -13,17 +13,17 @@ from typing import Any
 import pandas as pd
 
 from isolingua import __version__
+from isolingua.chapters.results import read_results, results_table
+from isolingua.chapters.settings import Settings, find_shipped, read_yaml, resolve
 from isolingua.checked import Checked, require
+from isolingua.compute.cache import digest, file_digest
+from isolingua.compute.cluster import completed
+from isolingua.compute.progress import progress
 from isolingua.errors import InputError
-from isolingua.io.cache import digest, file_digest
-from isolingua.io.cluster import completed
-from isolingua.io.progress import progress
 from isolingua.io.spreadsheet import write_table
 from isolingua.runner import notebooks
 from isolingua.runner.execution import execute, failure
 from isolingua.runner.notebooks import Notebook
-from isolingua.runner.results import read_results, results_table
-from isolingua.runner.settings import Settings, find_shipped, read_yaml, resolve
 
 
 class Grid(Checked):

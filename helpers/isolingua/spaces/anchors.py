@@ -11,7 +11,7 @@ import pandas as pd
 from isolingua.checked import require
 from isolingua.errors import InputError
 from isolingua.io import store
-from isolingua.io.vectors import Vectors
+from isolingua.text.vectors import Vectors
 
 LEVELS = ("word", "sense")
 

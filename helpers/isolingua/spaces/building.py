@@ -8,18 +8,19 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from isolingua.io.cache import cached, digest
-from isolingua.io.corpus import Corpus
-from isolingua.io.links import Links
-from isolingua.io.progress import progress
-from isolingua.io.vectors import Vectors
+from isolingua.compute.cache import cached, digest
+from isolingua.compute.progress import progress
+from isolingua.encoding.encoded_text import EncodedText
+from isolingua.encoding.encoders import load_encoder
+from isolingua.encoding.interface import Encoder
 from isolingua.spaces.anchors import Anchors, Pairs, concatenate, from_arrays, to_arrays
-from isolingua.spaces.encoded_text import EncodedText
-from isolingua.spaces.encoders import Encoder, load_encoder
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.plan import Plan, stop_list
 from isolingua.spaces.selection import at_most
 from isolingua.spaces.senses import knee_senses, translation_senses
+from isolingua.text.corpus import Corpus
+from isolingua.text.links import Links
+from isolingua.text.vectors import Vectors
 
 STAGE_VERSION = 1
 

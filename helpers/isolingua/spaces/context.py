@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from isolingua.encoding.encoded_text import EncodedText
+from isolingua.encoding.encoders import load_encoder
+from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError
-from isolingua.io.vectors import Vectors
-from isolingua.io.words import split_words, word_key
 from isolingua.spaces.anchors import Anchors
-from isolingua.spaces.encoded_text import EncodedText
-from isolingua.spaces.encoders import Encoder, load_encoder
 from isolingua.spaces.selection import greedy_cover
+from isolingua.text.vectors import Vectors
+from isolingua.text.words import split_words, word_key
 
 
 def encoder_of(anchors: Anchors, side: str, device: str = "auto") -> Encoder:

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from isolingua.compute.cache import digest
 from isolingua.errors import InputError, InputWarning
 from isolingua.intervals import wilson
-from isolingua.io.cache import digest
-from isolingua.io.dictionary import as_dictionary
-from isolingua.io.words import word_key
-from isolingua.spaces.lexicon import ranked
 from isolingua.spaces.mapping import SpaceMap
+from isolingua.spaces.ranking import ranked
+from isolingua.text.dictionary import as_dictionary
+from isolingua.text.words import word_key
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,17 +11,17 @@ import numpy as np
 import pandas as pd
 
 from isolingua.checked import require
+from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError, InputWarning
 from isolingua.io import store
-from isolingua.io.dictionary import as_dictionary
-from isolingua.io.vectors import Vectors
-from isolingua.io.words import word_key
 from isolingua.spaces import maps
 from isolingua.spaces.anchors import Anchors, Pairs, from_arrays, to_arrays
 from isolingua.spaces.context import encoder_of, in_context
-from isolingua.spaces.encoders import Encoder
 from isolingua.spaces.normalization import normalize, require_directions, round_means, unit
 from isolingua.spaces.retrieval import Index
+from isolingua.text.dictionary import as_dictionary
+from isolingua.text.vectors import Vectors
+from isolingua.text.words import word_key
 
 PROTOCOLS = ("linked", "independent", "disjoint")
 RETRIEVALS = ("nn", "csls")

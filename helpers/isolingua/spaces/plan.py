@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from stop_words import StopWordError, get_stop_words
 
+from isolingua.encoding.encoded_text import EncodedText
+from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError
-from isolingua.io.corpus import Corpus
-from isolingua.io.links import Links
-from isolingua.io.words import word_key
-from isolingua.spaces.encoded_text import EncodedText
-from isolingua.spaces.encoders import Encoder
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.selection import at_most, greedy_cover
+from isolingua.text.corpus import Corpus
+from isolingua.text.links import Links
+from isolingua.text.words import word_key
 
 
 def first_half(corpus: Corpus) -> np.ndarray:

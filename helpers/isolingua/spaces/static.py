@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from isolingua.compute.cache import cached, digest
+from isolingua.encoding.interface import Spec
+from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.errors import InputError
-from isolingua.io.cache import cached, digest
 from isolingua.io.store import Arrays, from_json, to_json
-from isolingua.io.vectors import Vectors
-from isolingua.io.words import tokenize, word_key
 from isolingua.spaces.anchors import Anchors, Pairs
-from isolingua.spaces.encoders import Spec, TransformerEncoder
+from isolingua.text.vectors import Vectors
+from isolingua.text.words import tokenize, word_key
 
 STAGE_VERSION = 1
 FASTTEXT = {"sg": 1, "vector_size": 100, "epochs": 10, "min_count": 1, "bucket": 200_000}

@@ -1,0 +1,36 @@
+from .alignment.aligner import align as align
+from .alignment.quality import Agreement as Agreement
+from .alignment.quality import alignment_error as alignment_error
+from .errors import InputError as InputError
+from .errors import InputWarning as InputWarning
+from .io.corpus import read_parallel as read_parallel
+from .io.dictionary import read_dictionary as read_dictionary
+from .io.links import read_links as read_links
+from .io.vectors import read_vectors as read_vectors
+from .lm.metrics import compare_languages as compare_languages
+from .lm.metrics import totals as totals
+from .lm.paraphrases import Consistency as Consistency
+from .lm.paraphrases import consistency as consistency
+from .lm.scoring import score as score
+from .lm.scoring import score_tokens as score_tokens
+from .runner.sweeps import sweep as sweep
+from .spaces.anchors import Anchors as Anchors
+from .spaces.anchors import Pairs as Pairs
+from .spaces.anchors import load_anchors as load_anchors
+from .spaces.building import build_anchors as build_anchors
+from .spaces.evaluation import Evaluation as Evaluation
+from .spaces.evaluation import evaluate as evaluate
+from .spaces.geometry import isometry as isometry
+from .spaces.geometry import isotropy as isotropy
+from .spaces.geometry import relational_similarity as relational_similarity
+from .spaces.mapping import SpaceMap as SpaceMap
+from .spaces.mapping import fit_mapping as fit_mapping
+from .spaces.mapping import load_mapping as load_mapping
+from .spaces.maps import procrustes as procrustes
+from .spaces.normalization import iterative_normalize as iterative_normalize
+from .text.corpus import Corpus as Corpus
+from .text.dictionary import Dictionary as Dictionary
+from .text.links import Links as Links
+from .text.vectors import Vectors as Vectors
+
+__version__: str

@@ -1,0 +1,1 @@
+"""What only notebooks use: settings, the chapter, and the studies behind the claims."""

@@ -1,0 +1,1 @@
+"""The cache, the cluster, progress bars, model loading and oneDNN."""

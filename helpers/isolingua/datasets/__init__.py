@@ -1,0 +1,1 @@
+"""The catalogue of public data, its downloads, and the built-in sample."""

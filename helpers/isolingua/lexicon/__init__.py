@@ -1,0 +1,1 @@
+"""Lexicons: their entries and their export."""

@@ -1,0 +1,84 @@
+"""Where released modules and names are now, so that code written against them keeps working."""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+# `module` for a whole module, and `module:name` for a name that did not go with its module.
+MOVED = {
+    "io.cache": "compute.cache",
+    "io.catalogue": "datasets.catalogue",
+    "io.cluster": "compute.cluster",
+    "io.datasets": "datasets.corpora",
+    "io.dictionary:as_dictionary": "text.dictionary:as_dictionary",
+    "io.download": "datasets.download",
+    "io.models": "compute.models",
+    "io.onednn": "compute.onednn",
+    "io.progress": "compute.progress",
+    "io.resources": "datasets.resources",
+    "io.words": "text.words",
+    "runner.chapter": "chapters.chapter",
+    "runner.comparison": "chapters.comparison",
+    "runner.pair": "chapters.pair",
+    "runner.paraphrase_study": "chapters.paraphrase_study",
+    "runner.results": "chapters.results",
+    "runner.searchable": "lexicon.searchable",
+    "runner.settings": "chapters.settings",
+    "spaces.elmo": "encoding.elmo",
+    "spaces.encoded_text": "encoding.encoded_text",
+    "spaces.encoders": "encoding.encoders",
+    "spaces.encoders:layer_numbers": "encoding.interface:layer_numbers",
+    "spaces.lexicon": "spaces.ranking",
+    "spaces.lexicon:lexicon": "lexicon.from_mapping:lexicon",
+    "spaces.vector_store": "encoding.vector_store",
+}
+_OLD_MODULES = {f"isolingua.{old.partition(':')[0]}" for old in MOVED}
+
+
+def _moved_name(old_module: str, name: str) -> Any:
+    place = MOVED.get(f"{old_module.removeprefix('isolingua.')}:{name}")
+    if place is None:
+        raise AttributeError(f"module {old_module!r} has no attribute {name!r}")
+    return resolve_name(f"isolingua.{place}")
+
+
+def _forward_names(old_module: str, module: ModuleType) -> None:
+    vars(module)["__getattr__"] = partial(_moved_name, old_module)
+
+
+class _Alias(Loader):
+    """Gives the new module itself under its old path."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        old = module.__name__
+        new = import_module(f"isolingua.{MOVED[old.removeprefix('isolingua.')]}")
+        _forward_names(old, new)
+        sys.modules[old] = new
+
+
+class _Forwarding(SourceFileLoader):
+    """Loads a module that is still in its place, but has lost some names."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _forward_names(module.__name__, module)
+
+
+class Finder(MetaPathFinder):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name not in _OLD_MODULES:
+            return None
+        if name.removeprefix("isolingua.") in MOVED:
+            return ModuleSpec(name, _Alias())
+        spec = PathFinder.find_spec(name, path)
+        if spec is not None and spec.origin is not None:
+            spec.loader = _Forwarding(name, spec.origin)
+        return spec

@@ -1,0 +1,1 @@
+"""Words and tokenizers; corpora, links, dictionaries and vectors; and checks on them."""

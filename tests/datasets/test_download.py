@@ -1,0 +1,122 @@
+import gzip
+import hashlib
+import io
+import socket
+import tarfile
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import isolingua as il
+from isolingua.datasets import corpora as datasets
+from isolingua.datasets.catalogue import catalogue
+from isolingua.datasets.download import download, download_head, fetch
+
+TEXT = b"A whole file of more than ten bytes.\n"
+SHA = hashlib.sha256(TEXT).hexdigest()
+
+
+def kept(cache):
+    return [path for path in cache.rglob("*") if path.is_file() and path.suffix != ".lock"]
+
+
+def test_a_mirror_over_http_is_asked_once(server, write, monkeypatch):
+    served = write("served/owner/repo/a b.txt", TEXT)
+    monkeypatch.setenv("ISOLINGUA_MIRROR", server)
+    assert fetch("owner/repo/a b.txt", SHA).read_bytes() == TEXT
+    served.unlink()
+    assert fetch("owner/repo/a b.txt", SHA).read_bytes() == TEXT
+
+
+@pytest.mark.parametrize(
+    "name, content, sha, cause",
+    [
+        ("cut-short", TEXT, SHA, "cannot download"),
+        ("error", b"<html>Sign in</html>", SHA, "checksum"),
+        ("error", b"<html>Sign in</html>", None, "web page"),
+    ],
+)
+def test_a_bad_download_leaves_nothing(server, write, empty_cache, name, content, sha, cause):
+    write(f"served/{name}", content)
+    with pytest.raises(il.InputError, match=cause):
+        download(f"{server}/{name}", sha)
+    assert kept(empty_cache) == []
+
+
+def test_a_stream_that_breaks_leaves_nothing(server, write, empty_cache):
+    write("served/cut-short.gz", gzip.compress(TEXT * 9))
+    with pytest.raises(il.InputError, match="cannot download|cut short"):
+        download_head(f"{server}/cut-short.gz", 5)
+    assert kept(empty_cache) == []
+
+
+def test_no_network_says_what_to_do(server, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("ISOLINGUA_MIRROR", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(il.InputError, match="ISOLINGUA_MIRROR.*`sample` profile"):
+            fetch("a", SHA)
+
+
+def test_a_mirror_folder_is_checked_too(write, tmp_path, monkeypatch):
+    write("a", b"changed")
+    monkeypatch.setenv("ISOLINGUA_MIRROR", str(tmp_path))
+    with pytest.raises(il.InputError, match="checksum"):
+        fetch("a", SHA)
+
+
+@pytest.fixture
+def papers_sources(server, monkeypatch):
+    """The catalogue's unchecked addresses, each with its host replaced by the test's server."""
+    for name, entry in catalogue().items():
+        if entry.url:
+            url = f"{server}/{name}/{entry.url.rpartition('/')[2]}"
+            monkeypatch.setitem(catalogue(), name, replace(entry, url=url))
+
+
+def test_paracrawl_is_streamed_up_to_the_limit(papers_sources, write):
+    lines = "".join(f"Line {n}\tZeile {n}\n" for n in range(50))
+    write("served/paracrawl/en-de.txt.gz", gzip.compress(lines.encode()))
+    assert datasets.load_corpus(["paracrawl"], "de", "en", 3).source == [
+        "Zeile 0",
+        "Zeile 1",
+        "Zeile 2",
+    ]
+
+
+def test_opus_corpora_are_joined_on_english(papers_sources, tmp_path):
+    (folder := tmp_path / "served" / "un").mkdir(parents=True)
+    for pair, code, text in (("ar-en", "ar", "one\ntwo"), ("en-fr", "fr", "two\nthree")):
+        with zipfile.ZipFile(folder / f"{pair}.txt.zip", "w") as archive:
+            archive.writestr(f"UNPC.{pair}.en", text)
+            archive.writestr(f"UNPC.{pair}.{code}", f"{code} a\n{code} b")
+    table = datasets.load_multiparallel(["un"], ["en", "ar", "fr"])
+    assert table.to_numpy().tolist() == [["two", "ar b", "fr a"]]
+
+
+def test_flores_is_read_from_its_archive(papers_sources, write):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:gz") as archive:
+        for name, text in (("eng_Latn", b"One\n"), ("swe_Latn", b"Ett\n")):
+            member = tarfile.TarInfo(f"./flores200_dataset/devtest/{name}.devtest")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text))
+    write("served/flores200-archive/flores200_dataset.tar.gz", data.getvalue())
+    table = datasets.load_multiparallel(["flores200-archive"], ["en", "sv"])
+    assert table.to_numpy().tolist() == [["One", "Ett"]]
+
+
+def test_wikipedia_vectors_stop_at_the_limit(papers_sources, write, monkeypatch):
+    monkeypatch.setattr(datasets, "STREAMED_VECTORS", 2)
+    write("served/fasttext-wikipedia/wiki.de.vec", "3 2\nder 1 2 \ndie 3 4 \ndas 5 6 \n")
+    assert datasets.load_wikipedia_vectors("de").words == ["der", "die"]
+
+
+def test_elmo_weights_arrive_beside_their_options(papers_sources, write):
+    for name in catalogue()["elmo"].names.values():
+        write(f"served/elmo/{name}", name)
+    english, german = map(Path, datasets.download_elmo("elmo"))
+    assert english.name.endswith("en_weights.hdf5") and german.name.endswith("de_weights.hdf5")
+    assert len(list(english.parent.glob("*options*.json"))) == 1
