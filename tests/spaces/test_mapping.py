@@ -123,7 +123,7 @@ def test_pickles_and_later_formats_are_refused(mapping, write, tmp_path, monkeyp
         with pytest.raises(il.InputError, match="not an isolingua mapping"):
             il.load_mapping(path)
     with monkeypatch.context() as patch:
-        patch.setattr(store, "FORMAT_VERSION", 99)
+        patch.setitem(store.FORMAT_VERSIONS, "mapping", 99)
         mapping.save(tmp_path / "later")
     with pytest.raises(il.InputError, match="format version 99.*upgrade"):
         il.load_mapping(tmp_path / "later")

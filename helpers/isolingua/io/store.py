@@ -12,7 +12,8 @@ import numpy as np
 from isolingua.atomic import replacing
 from isolingua.errors import InputError
 
-FORMAT_VERSION = 1
+# The version that each kind of file is written in, which is the latest that is read.
+FORMAT_VERSIONS = {"anchors": 1, "mapping": 1, "aligner": 1}
 Arrays = dict[str, np.ndarray]
 
 
@@ -38,8 +39,12 @@ def from_json(array: np.ndarray) -> Any:
     return json.loads(array.tobytes())
 
 
+def _version(kind: str) -> int:
+    return FORMAT_VERSIONS.get(kind, 1)
+
+
 def save(path: str | Path, kind: str, arrays: Arrays) -> None:
-    header = to_json({"kind": kind, "format_version": FORMAT_VERSION})
+    header = to_json({"kind": kind, "format_version": _version(kind)})
     write_arrays(Path(path).expanduser(), {"header": header, **arrays})
 
 
@@ -51,10 +56,10 @@ def loading(path: str | Path, kind: str) -> Iterator[Arrays]:
         header = from_json(arrays["header"])
         if header["kind"] != kind:
             raise InputError(f"{path}: holds {header['kind']}; use load_{header['kind']}()")
-        if header["format_version"] > FORMAT_VERSION:
+        if header["format_version"] > _version(kind):
             raise InputError(
                 f"{path}: has format version {header['format_version']}, and this isolingua reads "
-                f"up to {FORMAT_VERSION}; upgrade isolingua"
+                f"up to {_version(kind)}; upgrade isolingua"
             )
         yield arrays
     except InputError:
