@@ -23,8 +23,14 @@ class Encoder(Protocol):
     name: str  # loads this very model again
     key: str  # changes with anything that changes the vectors
     width: int
-    specials: int  # pieces added to every sentence
-    room: int  # pieces left for its words
+
+    @property
+    def specials(self) -> int:
+        """The pieces added to every sentence."""
+
+    @property
+    def room(self) -> int:
+        """The pieces left for its words."""
 
     def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """How many pieces each word takes, and whether any of them is a known piece."""

@@ -1,0 +1,83 @@
+"""The hidden states of chosen layers, without running the layers above them."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import torch
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedModel
+
+
+class _Reached(Exception):
+    """Ends a pass at the highest layer that is wanted."""
+
+
+class LayerReader:
+    """Reads some layers of a network, which it leaves whole.
+
+    Layer n is what enters block n, so a pass can end there, before any final norm. A network of
+    another design, for which a trial shows that this is not so, is run to its end.
+    """
+
+    def __init__(self, network: "PreTrainedModel", layers: Sequence[int], depth: int) -> None:
+        self.network = network
+        self.layers = list(layers)
+        self.blocks = None
+        if max(layers) < depth:
+            self.blocks = self._find_blocks(depth)
+
+    @torch.inference_mode()
+    def __call__(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        """The states, by layer, sentence and piece."""
+        if self.blocks is None:
+            return torch.stack(self._from_whole_pass(ids, mask))
+        return torch.stack(self._from_short_pass(ids, mask, self.blocks))
+
+    def _from_whole_pass(self, ids: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
+        output = self.network(ids, attention_mask=mask, output_hidden_states=True)
+        return [output.hidden_states[layer] for layer in self.layers]
+
+    def _from_short_pass(
+        self, ids: torch.Tensor, mask: torch.Tensor, blocks: torch.nn.ModuleList
+    ) -> list[torch.Tensor]:
+        states: dict[int, torch.Tensor] = {}
+        thread = threading.get_ident()
+
+        def record(layer: int, _: object, arguments: tuple, keywords: dict[str, Any]) -> None:
+            if threading.get_ident() != thread:
+                return
+            state = arguments[0] if arguments else keywords.get("hidden_states")
+            if isinstance(state, torch.Tensor):
+                states[layer] = state
+            if layer == max(self.layers):
+                raise _Reached
+
+        with ExitStack() as hooks, suppress(_Reached):
+            for layer in self.layers:
+                hook = partial(record, layer)
+                hooks.enter_context(blocks[layer].register_forward_pre_hook(hook, with_kwargs=True))
+            self.network(ids, attention_mask=mask)
+        return [states[layer] for layer in self.layers if layer in states]
+
+    @torch.inference_mode()
+    def _find_blocks(self, depth: int) -> torch.nn.ModuleList | None:
+        """The list of blocks whose inputs are the network's hidden states, if there is one."""
+        ids = torch.arange(10, device=self.network.device).reshape(2, 5)
+        ids %= self.network.get_input_embeddings().weight.shape[0]
+        mask = torch.ones_like(ids)
+        mask[1, -1] = 0
+        expected = self._from_whole_pass(ids, mask)
+        for module in self.network.modules():
+            if isinstance(module, torch.nn.ModuleList) and len(module) == depth:
+                found = self._from_short_pass(ids, mask, module)
+                if len(found) == len(expected) and all(map(_same, found, expected)):
+                    return module
+        return None
+
+
+def _same(first: torch.Tensor, second: torch.Tensor) -> bool:
+    return first.shape == second.shape and torch.allclose(first, second, rtol=1e-5, atol=1e-6)
