@@ -1,41 +1,113 @@
 """What counts as a word, and a compact form for a whole corpus of them."""
 
+import reprlib
 import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import count
 
 import numpy as np
 import regex
 
+from isolingua.arguments import require_type, type_checked
 from isolingua.errors import InputError
+from isolingua.text.languages import language_of
 
 # A run of letters, marks and digits, which joiners and soft hyphens do not break; or one symbol.
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d]*|[^\s\p{Cf}\p{Cc}]")
+_FIELD = regex.compile(r"[^ \t]+")
 # Arabic vowel marks and tatweel, the soft hyphen, and direction marks.
 _OPTIONAL = regex.compile(r"[\u064b-\u0652\u0670\u0640\u00ad\u200e\u200f]")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 
-TOKENIZERS: dict[str, Callable[[str], list[str]]] = {
-    "words": _WORD.findall,
-    "spaces": regex.compile(r"[^ \t]+").findall,
+# Turkish, Azeri, Crimean Tatar and Gagauz, in which the capital of ı is I and that of i is İ.
+_DOTLESS_I_LANGUAGES = frozenset({"tr", "az", "azj", "crh", "gag"})
+_DOTLESS_I_SHARE = 0.05  # of the distinct words; Turkish has ı in about a third of them
+
+# Segmented Thai has words of about 4 characters and Chinese of 2; clauses are far longer.
+LONGEST_MEAN_RUN = 8
+_OPENING_WORDS = 20_000
+
+
+@lru_cache(maxsize=256)
+def _language_code(label: str | None) -> str | None:
+    return None if label is None else language_of(label)
+
+
+def _split_at_symbols(text: str, language: str | None = None) -> list[str]:
+    return [text] if text.isalpha() else _WORD.findall(text)
+
+
+def _split_at_spaces(text: str, language: str | None = None) -> list[str]:
+    return [text] if text.isalpha() else _FIELD.findall(text)
+
+
+def _split_by_language(text: str, language: str | None = None) -> list[str]:
+    if text.isascii() and text.isalpha():
+        return [text]
+    return _icu_splitter(language)(text)
+
+
+@lru_cache(maxsize=256)
+def _icu_splitter(language: str | None) -> Callable[[str], list[str]]:
+    from isolingua.text.icu import split_chunk  # ICU's data is loaded only when it is used
+
+    return partial(split_chunk, language=_language_code(language))
+
+
+# Each takes a text and a language. None makes a word that holds a space or depends on what lies
+# beyond one, so a sentence may be split chunk by chunk.
+TOKENIZERS: dict[str, Callable[[str, str | None], list[str]]] = {
+    "words": _split_at_symbols,
+    "spaces": _split_at_spaces,
+    "icu": _split_by_language,
 }
 
 
-def bare(word: str) -> str:
+def require_tokenizer(tokenizer: str) -> None:
+    if tokenizer not in TOKENIZERS:
+        raise InputError(f"tokenizer must be one of {', '.join(TOKENIZERS)}, not {tokenizer!r}")
+
+
+def without_optional_marks(word: str) -> str:
     """The word in NFC, in its own case, without the marks that writers may leave out."""
-    return word if word.isascii() else _OPTIONAL.sub("", unicodedata.normalize("NFC", word))
+    if word.isascii():
+        return word
+    return _OPTIONAL.sub("", unicodedata.normalize("NFC", word))
 
 
-def word_key(word: str) -> str:
-    """The form under which a word is counted and looked up. Accents stay: schön is not schon."""
-    return bare(word).lower()
+bare = without_optional_marks  # the released name
 
 
-def split_words(sentence: str) -> list[str]:
-    return TOKENIZERS["words"](unicodedata.normalize("NFC", sentence))
+def word_key(word: str, language: str | None = None) -> str:
+    """The form under which a word is counted and looked up. Accents stay: schön is not schon.
+
+    With a `language`, case is folded by its rules: Işık is ışık in Turkish, and İyi is iyi.
+    """
+    # This runs once a word of a vocabulary, where `type_checked` would cost more than the work.
+    if not isinstance(word, str) or not (language is None or isinstance(language, str)):
+        require_type("word_key(): `word`", word, str)
+        require_type("word_key(): `language`", language, str | None)
+    word = without_optional_marks(word)
+    if language is not None:
+        word = word.replace("İ", "i")
+        if "I" in word and _language_code(language) in _DOTLESS_I_LANGUAGES:
+            word = word.replace("I", "ı")
+    return word.lower()
+
+
+@type_checked
+def split_words(sentence: str, tokenizer: str = "words", language: str | None = None) -> list[str]:
+    """The words of one sentence, in NFC. Only the `"icu"` tokenizer uses the `language`."""
+    require_tokenizer(tokenizer)
+    split = TOKENIZERS[tokenizer]
+    words = []
+    for chunk in unicodedata.normalize("NFC", sentence).split(" "):
+        words += split(chunk, language)
+    return words
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +117,8 @@ class Tokens:
     vocabulary: list[str]
     ids: np.ndarray
     offsets: np.ndarray
+    tokenizer: str = "words"
+    language: str | None = None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -57,33 +131,117 @@ class Tokens:
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
+    @property
+    def key_language(self) -> str | None:
+        """The language to give `word_key` to look a word up among the `keyed` words."""
+        return self.language if self.tokenizer == "icu" else None
+
     def keyed(self) -> "Tokens":
         """The same sentences with every word replaced by its `word_key`."""
-        index: dict[str, int] = defaultdict(count().__next__)
-        renamed = np.array([index[word_key(word)] for word in self.vocabulary], dtype=np.int32)
-        return Tokens(list(index), renamed[self.ids], self.offsets)
+        language = self.key_language
+        index = _numbering()
+        new_ids = [index[word_key(word, language)] for word in self.vocabulary]
+        ids = np.array(new_ids, dtype=np.int32)[self.ids]
+        return replace(self, vocabulary=list(index), ids=ids)
+
+    def sentence_sums(self, values: np.ndarray) -> np.ndarray:
+        """For each sentence, the sum over its words of a value given for each vocabulary entry."""
+        totals = np.concatenate([[0], np.cumsum(values[self.ids])])
+        return np.diff(totals[self.offsets])
 
 
-def tokenize(sentences: Iterable[str], tokenizer: str = "words") -> Tokens:
-    if tokenizer not in TOKENIZERS:
-        raise InputError(f"tokenizer must be one of {', '.join(TOKENIZERS)}, not {tokenizer!r}")
-    split = TOKENIZERS[tokenizer]
-    index: dict[str, int] = defaultdict(count().__next__)
-    ids, offsets = array("i"), array("q", [0])
-    for sentence in sentences:
-        ids.extend(map(index.__getitem__, split(sentence)))
+def _numbering() -> dict[str, int]:
+    """A dict that gives each new key the next number."""
+    return defaultdict(count().__next__)
+
+
+def _split_all(texts: Iterable[str], split: Callable[[str], list[str]]) -> Tokens:
+    index = _numbering()
+    ids = array("i")
+    offsets = array("q", [0])
+    for text in texts:
+        if not isinstance(text, str):
+            found = f"{type(text).__name__} {reprlib.repr(text)}"
+            raise InputError(f"sentence {len(offsets):,} must be a string, not {found}")
+        ids.extend(map(index.__getitem__, split(text)))
         offsets.append(len(ids))
     return Tokens(list(index), np.array(ids, dtype=np.int32), np.array(offsets, dtype=np.int64))
 
 
+def _expanded(chunks: Tokens, words: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """The ids and offsets of `chunks`, with chunk `c` replaced by sentence `c` of `words`."""
+    ids = np.empty(np.bincount(chunks.ids, minlength=len(words)) @ words.lengths, dtype=np.int32)
+    offsets = np.zeros_like(chunks.offsets)
+    word_counts = words.lengths
+    block = 4096  # sentences; it bounds the memory of the working arrays
+    for first in range(0, len(chunks), block):
+        bounds = chunks.offsets[first : first + block + 1]
+        chunk_ids = chunks.ids[bounds[0] : bounds[-1]]
+        sizes = word_counts[chunk_ids]
+        starts = np.concatenate([[0], np.cumsum(sizes)])
+        places = np.repeat(words.offsets[chunk_ids] - starts[:-1], sizes) + np.arange(starts[-1])
+        done = offsets[first]
+        ids[done : done + len(places)] = words.ids[places]
+        offsets[first : first + block + 1] = done + starts[bounds - bounds[0]]
+    return ids, offsets
+
+
+def _has_dotless_i(vocabulary: list[str]) -> bool:
+    return sum("ı" in word for word in vocabulary) > _DOTLESS_I_SHARE * len(vocabulary)
+
+
+@type_checked
+def tokenize(
+    sentences: Iterable[str], tokenizer: str = "words", language: str | None = None
+) -> Tokens:
+    """Split sentences into words, by the rule `"words"`, `"spaces"` or `"icu"`.
+
+    Only `"icu"` uses the `language`, a code or a name. Without one it splits the elisions of French
+    and Italian before a vowel, and takes text in which ı is common for Turkish.
+    """
+    require_tokenizer(tokenizer)
+    if isinstance(sentences, str):
+        raise InputError("tokenize() takes a list of sentences; split_words() takes one")
+    split = TOKENIZERS[tokenizer]
+    # A corpus repeats itself, so each distinct chunk between spaces is split once.
+    chunks = _split_all(sentences, lambda sentence: sentence.split(" "))
+    words = _split_all(chunks.vocabulary, lambda chunk: split(chunk, language))
+    ids, offsets = _expanded(chunks, words)
+    if tokenizer == "icu" and language is None and _has_dotless_i(words.vocabulary):
+        language = "tr"
+    return Tokens(words.vocabulary, ids, offsets, tokenizer, language)
+
+
+def unspaced_runs(tokens: Tokens) -> np.ndarray:
+    """For each vocabulary entry, its characters of the scripts that are written without spaces."""
+    runs = np.zeros(len(tokens.vocabulary), dtype=np.int64)
+    first_unspaced = "\u0e00"  # Thai comes before the other such scripts
+    for index, word in enumerate(tokens.vocabulary):
+        if not word.isascii() and max(word) >= first_unspaced:
+            runs[index] = len(UNSPACED.findall(word))
+    return runs
+
+
+def _is_unsegmented(ids: np.ndarray, runs: np.ndarray, sizes: np.ndarray) -> bool:
+    """Whether most characters are of unspaced scripts, and on average lie in long runs."""
+    counts = np.bincount(ids, minlength=len(runs))
+    unspaced = counts @ runs
+    return unspaced > counts @ sizes / 2 and counts @ runs**2 > LONGEST_MEAN_RUN * unspaced
+
+
 def require_segmented(tokens: Tokens, side: str) -> None:
-    """Refuse text in a script written without spaces, unless it has been cut into words."""
-    sample = [tokens.vocabulary[index] for index in tokens.ids[:20_000]]
-    runs = [size for word in sample if (size := len(_UNSPACED.findall(word)))]
-    mostly_unspaced = sum(runs) > sum(map(len, sample)) / 2
-    # Segmented Thai has words of about 4 characters and Chinese of 2; clauses are far longer.
-    if mostly_unspaced and np.average(runs, weights=runs) > 8:
+    """Refuse text that is mostly in a script written without spaces, and is not cut into words."""
+    if tokens.tokenizer == "icu":
+        return
+    runs = unspaced_runs(tokens)
+    if runs.max(initial=0) <= LONGEST_MEAN_RUN:
+        return
+    sizes = np.array([len(word) for word in tokens.vocabulary])
+    opening = tokens.ids[:_OPENING_WORDS]
+    if _is_unsegmented(tokens.ids, runs, sizes) or _is_unsegmented(opening, runs, sizes):
+        long_runs = tokens.sentence_sums(runs**2) > LONGEST_MEAN_RUN * tokens.sentence_sums(runs)
         raise InputError(
-            f"the {side} text has no spaces between its words; segment it first "
-            "(with jieba, fugashi or PyThaiNLP, say) and join the words with spaces"
+            f"the {side} text has no spaces between its words, first at line "
+            f'{long_runs.argmax() + 1:,}; use tokenizer="icu", which segments it, or segment it '
+            "first (with jieba, fugashi or PyThaiNLP, say) and join the words with spaces"
         )
