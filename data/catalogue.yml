@@ -1,4 +1,4 @@
-# The data sets that profiles can name. `form` says how isolingua.io.datasets reads one.
+# The data sets that profiles can name. `form` says how isolingua.datasets reads one.
 # A file is [part, content, path, SHA-256]; it is fetched from
 # https://raw.githubusercontent.com/ + base + path, or from ISOLINGUA_MIRROR.
 
@@ -195,10 +195,31 @@ xl-wa:
   credit: SapienzaNLP's XL-WA
   terms: CC BY-NC-SA 4.0
   form: gold-links
-  base: SapienzaNLP/XL-WA/f5c9ea26daa4e53e5f3fa133a45e1bede1db816d/data/nl/
+  base: SapienzaNLP/XL-WA/f5c9ea26daa4e53e5f3fa133a45e1bede1db816d/data/
   files:
-    - [dev, en-nl, dev.tsv, 6a82bd84165aad3df96d36159098486f337fce0554db26c13d4c1fef27dc985f]
-    - [test, en-nl, test.tsv, f0a9a51cff03ee0885a6687cd33859749d71b906a12cc7816111ee883ae2be39]
+    - [dev, en-nl, nl/dev.tsv, 6a82bd84165aad3df96d36159098486f337fce0554db26c13d4c1fef27dc985f]
+    - [test, en-nl, nl/test.tsv, f0a9a51cff03ee0885a6687cd33859749d71b906a12cc7816111ee883ae2be39]
+    - [train, en-nl, nl/train.tsv, 13ffca616382c5f98f1ea2acdb3f151c1207d5093cf3732aaf43193f2b62e2a0]
+    - [dev, en-es, es/dev.tsv, 3002d91e64d9e51e757316270c57bfcb5466f0a168988f6b500232e24c94529f]
+    - [test, en-es, es/test.tsv, ed58830737e510299abc69df81fc922c4ae321a327f9eacd166f63bf995dba5e]
+    - [train, en-es, es/train.tsv, fa45c84995be20e4e892c2367c550d1cb00eb353ab4b60ef5ad559a4f7cd88bc]
+    - [dev, en-hu, hu/dev.tsv, 80366746f190a5b079067e3a7364a69da2f702aa9833403d583e35acb177f990]
+    - [test, en-hu, hu/test.tsv, 10f7f018bd94423e1bd15b9cb1d672d5de1289ae5f447d2d08617aed526faf63]
+    - [train, en-hu, hu/train.tsv, f6e1e24ec3f79f7dd5e24cc8dd1075d2aa4827deb355c9618817c9cc96328f9d]
+    - [dev, en-ru, ru/dev.tsv, 5258645c1c9bf236534106a13195c6bbe16b6c1a8dde2608aba9c6a2b7b52cff]
+    - [test, en-ru, ru/test.tsv, 73012f38e6438476e59d2a597efe1afe7e8ca6d91775f6f5bf69b84ca540b555]
+    - [train, en-ru, ru/train.tsv, 7e2c1131f6c15fe877008b6c469066e4dd6d72517a0e5898e9ec95967c0e7b3d]
+
+gold-links:
+  credit: Hansards (Och and Ney) and TsinghuaAligner, through awesome-align
+  terms: Not stated
+  form: gold-files
+  base: neulab/awesome-align/5f150d45bbe51e167daf0a84abebaeb07c3323d1/examples/
+  files:
+    - [text, en-fr, enfr.src-tgt, 19d56c3de3634ab8420d553df4d9dfd849502b18225f1599382e98a6de9cfc72]
+    - [links, en-fr, enfr.gold, 0a11b51cba8a92a7608fb00884cb3cf50fe0fcc4e4aa92d70624fd11451c4ddd]
+    - [text, zh-en, zhen.src-tgt, 2a35fb66ad1631587cd00fbd11255dd9a8f4c11413b90aaa10f20d7f1a1cd9a9]
+    - [links, zh-en, zhen.gold, 39e4de909481013653a9bf2b3b0520d9b75c728eff4ff769bd8d11f9cc703a5d]
 
 # The papers' own corpora. These addresses have not been tried, so they have no checksums.
 

@@ -8,7 +8,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import isolingua as il
-from isolingua.datasets.corpora import load_corpus, load_dictionary, sample_table
+from isolingua.datasets.corpora import load_corpus
+from isolingua.datasets.dictionaries import load_dictionary
+from isolingua.datasets.sample import sample_table
 
 settings.register_profile(
     "quick",

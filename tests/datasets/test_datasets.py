@@ -1,13 +1,10 @@
 import isolingua as il
 from isolingua.datasets.catalogue import catalogue
-from isolingua.datasets.corpora import (
-    held_out_senses,
-    load_corpus,
-    load_dictionary,
-    load_paraphrases,
-    pivot_join,
-)
+from isolingua.datasets.corpora import load_corpus
+from isolingua.datasets.dictionaries import load_dictionary
 from isolingua.datasets.download import fetch
+from isolingua.datasets.multiparallel import load_paraphrases, pivot_join
+from isolingua.datasets.senses import held_out_senses
 from isolingua.text.words import split_words
 
 

@@ -10,9 +10,11 @@ from pathlib import Path
 import pytest
 
 import isolingua as il
-from isolingua.datasets import corpora as datasets
+from isolingua.datasets import pretrained
 from isolingua.datasets.catalogue import catalogue
+from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.download import download, download_head, fetch
+from isolingua.datasets.multiparallel import load_multiparallel
 
 TEXT = b"A whole file of more than ten bytes.\n"
 SHA = hashlib.sha256(TEXT).hexdigest()
@@ -79,7 +81,7 @@ def papers_sources(server, monkeypatch):
 def test_paracrawl_is_streamed_up_to_the_limit(papers_sources, write):
     lines = "".join(f"Line {n}\tZeile {n}\n" for n in range(50))
     write("served/paracrawl/en-de.txt.gz", gzip.compress(lines.encode()))
-    assert datasets.load_corpus(["paracrawl"], "de", "en", 3).source == [
+    assert load_corpus(["paracrawl"], "de", "en", 3).source == [
         "Zeile 0",
         "Zeile 1",
         "Zeile 2",
@@ -92,7 +94,7 @@ def test_opus_corpora_are_joined_on_english(papers_sources, tmp_path):
         with zipfile.ZipFile(folder / f"{pair}.txt.zip", "w") as archive:
             archive.writestr(f"UNPC.{pair}.en", text)
             archive.writestr(f"UNPC.{pair}.{code}", f"{code} a\n{code} b")
-    table = datasets.load_multiparallel(["un"], ["en", "ar", "fr"])
+    table = load_multiparallel(["un"], ["en", "ar", "fr"])
     assert table.to_numpy().tolist() == [["two", "ar b", "fr a"]]
 
 
@@ -104,19 +106,19 @@ def test_flores_is_read_from_its_archive(papers_sources, write):
             member.size = len(text)
             archive.addfile(member, io.BytesIO(text))
     write("served/flores200-archive/flores200_dataset.tar.gz", data.getvalue())
-    table = datasets.load_multiparallel(["flores200-archive"], ["en", "sv"])
+    table = load_multiparallel(["flores200-archive"], ["en", "sv"])
     assert table.to_numpy().tolist() == [["One", "Ett"]]
 
 
 def test_wikipedia_vectors_stop_at_the_limit(papers_sources, write, monkeypatch):
-    monkeypatch.setattr(datasets, "STREAMED_VECTORS", 2)
+    monkeypatch.setattr(pretrained, "STREAMED_VECTORS", 2)
     write("served/fasttext-wikipedia/wiki.de.vec", "3 2\nder 1 2 \ndie 3 4 \ndas 5 6 \n")
-    assert datasets.load_wikipedia_vectors("de").words == ["der", "die"]
+    assert pretrained.load_wikipedia_vectors("de").words == ["der", "die"]
 
 
 def test_elmo_weights_arrive_beside_their_options(papers_sources, write):
     for name in catalogue()["elmo"].names.values():
         write(f"served/elmo/{name}", name)
-    english, german = map(Path, datasets.download_elmo("elmo"))
+    english, german = map(Path, pretrained.download_elmo("elmo"))
     assert english.name.endswith("en_weights.hdf5") and german.name.endswith("de_weights.hdf5")
     assert len(list(english.parent.glob("*options*.json"))) == 1

@@ -11,8 +11,8 @@ import isolingua as il
 from isolingua.chapters.results import read_results
 from isolingua.chapters.settings import Settings
 from isolingua.cli import main
-from isolingua.datasets.corpora import sample_table
 from isolingua.datasets.resources import project_root
+from isolingua.datasets.sample import sample_table
 from isolingua.runner import notebooks
 
 each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)

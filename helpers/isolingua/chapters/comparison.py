@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from isolingua.chapters.pair import LanguagePair
-from isolingua.datasets.corpora import load_wikipedia_vectors
+from isolingua.datasets.pretrained import load_wikipedia_vectors
 from isolingua.errors import InputError
 from isolingua.io.vectors import read_vectors
 from isolingua.spaces.anchors import Anchors

@@ -10,7 +10,8 @@ from stop_words import safe_get_stop_words
 
 from isolingua.alignment.aligner import cached_align
 from isolingua.chapters.settings import Language, Settings
-from isolingua.datasets.corpora import load_corpus, load_dictionary
+from isolingua.datasets.corpora import load_corpus
+from isolingua.datasets.dictionaries import load_dictionary
 from isolingua.errors import InputWarning
 from isolingua.io.corpus import read_parallel
 from isolingua.io.dictionary import read_dictionary

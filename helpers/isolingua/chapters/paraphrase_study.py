@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from isolingua.chapters.settings import Language, Settings
-from isolingua.datasets.corpora import load_corpus, load_paraphrases, without
+from isolingua.datasets.corpora import load_corpus, without
+from isolingua.datasets.multiparallel import load_paraphrases
 from isolingua.lm.scoring import score
 from isolingua.lm.training import TrainedModel, train
 from isolingua.text.corpus import Corpus

@@ -7,10 +7,9 @@ model revision, the settings and the version of the stage. So nothing ever needs
 import hashlib
 import json
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from filelock import FileLock
@@ -19,15 +18,17 @@ from isolingua.io.store import Arrays, read_arrays, write_arrays
 
 
 def cache_dir() -> Path:
-    if chosen := os.environ.get("ISOLINGUA_CACHE"):
+    chosen = os.environ.get("ISOLINGUA_CACHE")
+    if chosen:
         return Path(chosen).expanduser().absolute()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "isolingua"
+    all_caches = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(all_caches) / "isolingua"
 
 
-def digest(*parts: Any) -> str:
+def digest(*parts: object) -> str:
     """A key for any nesting of JSON values and NumPy arrays."""
 
-    def describe(value: Any) -> Any:
+    def describe(value: object) -> object:
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, np.ndarray):
@@ -44,25 +45,49 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def locked(path: Path) -> FileLock:
+class CacheError(OSError):
+    """The cache cannot be written: the disk is full, or the folder is read-only."""
+
+
+@contextmanager
+def writing(*library_errors: type[Exception]) -> Iterator[None]:
+    """Explain a failed write. Some libraries report one as an error of their own."""
+    try:
+        yield
+    except (OSError, *library_errors) as error:
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        raise CacheError(
+            f"cannot write to the cache in {cache_dir()}: {cause}. Finished work is kept; free "
+            "some space, or set ISOLINGUA_CACHE to a folder that you can write to, and run again"
+        ) from None
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
     """A lock on one entry, so that a second run waits for it and does not repeat the work."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return FileLock(path.with_name(f".{path.name}.lock"))
+    with ExitStack() as stack:
+        with writing():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(path.with_name(f".{path.name}.lock")))
+        yield
+
+
+def _stored(path: Path) -> Arrays | None:
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+        return read_arrays(path)
+    return None
 
 
 def cached(stage: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     """The stored arrays for this key. A missing or damaged entry is computed and stored."""
     path = cache_dir() / stage / f"{key}.npz"
-    with locked(path):
-        with suppress(FileNotFoundError, ValueError):
-            return read_arrays(path)
-        arrays = compute()
-        try:
-            write_arrays(path, arrays)
-        except OSError as error:
-            raise OSError(
-                error.errno,
-                f"cannot write to the cache in {cache_dir()}: {error.strerror}. Finished work is "
-                "kept; free some space or set ISOLINGUA_CACHE, then run again",
-            ) from None
+    arrays = _stored(path)  # an entry appears whole, so reading needs no lock and no right to write
+    if arrays is not None:
         return arrays
+    with locked(path):
+        arrays = _stored(path)
+        if arrays is None:
+            arrays = compute()
+            with writing():
+                write_arrays(path, arrays)
+    return arrays

@@ -25,7 +25,7 @@ class Dataset:
     name: str
     credit: str
     terms: str
-    form: str  # how datasets.py reads it
+    form: str  # how it is read
     files: tuple[File, ...] = ()
     columns: tuple[int, int] = (0, 1)
     url: str = ""  # for the large sets that have no checksum: a pattern with {pair} or {other}
@@ -33,7 +33,7 @@ class Dataset:
 
     def paths(self, content: str) -> dict[str, Path]:
         """The local file of each part that has this content, downloaded if need be."""
-        chosen = (file for file in self.files if file.content == content)
+        chosen = [file for file in self.files if file.content == content]
         return {file.part: fetch(file.path, file.sha256) for file in chosen}
 
 
@@ -43,13 +43,16 @@ def catalogue() -> dict[str, Dataset]:
     datasets = {}
     for name, entry in yaml.safe_load(text).items():
         base = entry.pop("base", "")
-        files = tuple(File(a, b, base + path, sha) for a, b, path, sha in entry.pop("files", ()))
-        datasets[name] = Dataset(name, files=files, **entry)
+        files = []
+        for part, content, path, sha256 in entry.pop("files", ()):
+            files.append(File(part, content, base + path, sha256))
+        datasets[name] = Dataset(name, files=tuple(files), **entry)
     return datasets
 
 
 def dataset(name: str) -> Dataset:
-    if name not in catalogue():
-        near = "".join(f"; did you mean {n}?" for n in get_close_matches(name, catalogue(), 1))
-        raise InputError(f"{name}: not a data set of the catalogue{near}")
-    return catalogue()[name]
+    if name in catalogue():
+        return catalogue()[name]
+    nearest = get_close_matches(str(name), catalogue(), 1)
+    hint = f"; did you mean {nearest[0]}?" if nearest else ""
+    raise InputError(f"{name}: not a data set of the catalogue{hint}")

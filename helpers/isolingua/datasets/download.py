@@ -14,13 +14,14 @@ import pooch
 import requests
 
 from isolingua.atomic import replacing
-from isolingua.compute.cache import cache_dir, digest, file_digest, locked
+from isolingua.compute.cache import cache_dir, digest, file_digest, locked, writing
 from isolingua.compute.progress import progress
 from isolingua.errors import InputError
 from isolingua.io.text import decode_lines, unpacked
 
 GITHUB = "https://raw.githubusercontent.com/"
 TIMEOUT = 30  # seconds of silence
+CHUNK_BYTES = 2**16
 
 
 @contextmanager
@@ -52,36 +53,45 @@ def fetch(path: str, sha256: str) -> Path:
 
 def download(url: str, sha256: str | None) -> Path:
     name = unquote(Path(urlsplit(url).path).name)
-    path = cache_dir() / "downloads" / f"{(sha256 or digest(url))[:16]}-{name}"
+    key = sha256 or digest(url)
+    path = cache_dir() / "downloads" / f"{key[:16]}-{name}"
+    if path.is_file() and (sha256 is None or file_digest(path) == sha256):
+        return path
+
     pooch.get_logger().setLevel("WARNING")
     bar = progress(name[:30], total=1, unit="B", unit_scale=True)
-    with locked(path), bar, _explained(url):
-        downloader = pooch.HTTPDownloader(progressbar=bar, timeout=TIMEOUT, chunk_size=2**16)
+    downloader = pooch.HTTPDownloader(progressbar=bar, timeout=TIMEOUT, chunk_size=CHUNK_BYTES)
+
+    def download_and_check(url: str, scratch: str, _: object) -> None:
+        downloader(url, scratch, None)
+        if sha256 is None and _is_web_page(Path(scratch)):
+            raise InputError(f"{url}: sent a web page in place of the file; nothing was kept")
+
+    with locked(path), bar, writing(), _explained(url):
         try:
-            pooch.retrieve(url, sha256, path.name, path.parent, downloader=downloader)
-        except requests.RequestException:
+            pooch.retrieve(url, sha256, path.name, path.parent, downloader=download_and_check)
+        except (requests.RequestException, InputError):
             raise
         except ValueError:
             raise InputError(
                 f"{url}: the checksum does not match, so the download was cut short or is not "
                 "the file; nothing was kept. Try again"
             ) from None
-        if sha256 is None and _is_web_page(path):
-            path.unlink()
-            raise InputError(f"{url}: sent a web page in place of the file; nothing was kept")
     return path
 
 
 def _is_web_page(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(200).lstrip().lower().startswith((b"<!doctype html", b"<html"))
+        start = file.read(200).lstrip().lower()
+    return start.startswith((b"<!doctype html", b"<html"))
 
 
 class _Chunks(io.RawIOBase):
     """A response as a file. Unlike `response.raw`, it raises requests' own errors."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
-        self.chunks, self.rest = chunks, b""
+        self.chunks = chunks
+        self.rest = b""
 
     def readable(self) -> bool:
         return True
@@ -89,26 +99,34 @@ class _Chunks(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self.rest or next(self.chunks, b"")
         size = min(len(data), len(buffer))
-        buffer[:size], self.rest = data[:size], data[size:]
+        buffer[:size] = data[:size]
+        self.rest = data[size:]
         return size
+
+
+def _lines_of(response: requests.Response, url: str) -> Iterator[str]:
+    response.raise_for_status()
+    stream: io.BufferedReader = io.BufferedReader(_Chunks(response.iter_content(CHUNK_BYTES)))
+    if stream.peek(2).startswith(b"\x1f\x8b"):
+        packed_size = int(response.headers.get("Content-Length", 2**30))
+        stream = unpacked(gzip.GzipFile(fileobj=stream), url, packed_size)
+    return decode_lines(stream, url, None)
 
 
 def download_head(url: str, lines: int) -> Path:
     """The first lines of a text file, gzipped or not, that is too large to fetch whole."""
     path = cache_dir() / "downloads" / f"{digest(url, lines)[:16]}-{Path(url).stem}"
-    with locked(path), _explained(url):
-        if not path.exists():
-            with (
-                requests.get(url, stream=True, timeout=TIMEOUT) as response,
-                replacing(path) as scratch,
-                scratch.open("w", encoding="utf-8", newline="\n") as file,
-            ):
-                response.raise_for_status()
-                size = int(response.headers.get("Content-Length", 2**30))
-                stream: Any = io.BufferedReader(_Chunks(response.iter_content(2**16)))
-                if stream.peek(2).startswith(b"\x1f\x8b"):
-                    stream = unpacked(gzip.GzipFile(fileobj=stream), url, size)
-                text = decode_lines(stream, url, None)
-                for line in progress(Path(url).name, islice(text, lines), total=lines):
-                    file.write(f"{line}\n")
+    if path.exists():
+        return path
+    with locked(path), writing(), _explained(url):
+        if path.exists():  # another run has fetched it meanwhile
+            return path
+        with (
+            requests.get(url, stream=True, timeout=TIMEOUT) as response,
+            replacing(path) as scratch,
+            scratch.open("w", encoding="utf-8", newline="\n") as file,
+        ):
+            head = islice(_lines_of(response, url), lines)
+            for line in progress(Path(url).name, head, total=lines):
+                file.write(f"{line}\n")
     return path

@@ -6,4 +6,6 @@ from pathlib import Path
 def project_root() -> Path:
     package = Path(__file__).resolve().parents[1]
     packed = package / "_project"
-    return packed if packed.is_dir() else package.parents[1]
+    if packed.is_dir():
+        return packed
+    return package.parents[1]

@@ -7,16 +7,19 @@ their corpus, links or thresholds.
 import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 import numpy as np
 
-from isolingua.compute.cache import cache_dir, locked
+from isolingua.compute.cache import CacheError, cache_dir, locked, writing
 from isolingua.encoding.interface import Encoder
+
+STORED_TYPE = "<f2"
 
 
 def sentence_key(words: Sequence[str]) -> bytes:
-    return hashlib.sha256("\0".join(words).encode(errors="surrogatepass")).digest()[:16]
+    text = "\0".join(words).encode(errors="surrogatepass")
+    return hashlib.sha256(text).digest()[:16]
 
 
 class VectorStore:
@@ -25,38 +28,49 @@ class VectorStore:
         self.width = encoder.width
 
     @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, which is kept whole or not at all."""
-        try:
-            with locked(self.path), closing(sqlite3.connect(self.path)) as database, database:
-                database.execute("PRAGMA page_size = 16384")
-                database.execute("CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, data)")
-                yield database
-        except sqlite3.OperationalError as error:
-            raise OSError(
-                f"cannot use the cache file {self.path}: {error}. Finished work is kept; free "
-                "some space or set ISOLINGUA_CACHE, then run again"
-            ) from None
-        except sqlite3.DatabaseError as error:
-            raise OSError(f"the cache file {self.path} is damaged ({error}); delete it") from None
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        """What is done in it is kept whole or not at all. A read-only file can still be read."""
+        with ExitStack() as stack:
+            with suppress(CacheError):  # where no lock can be made, SQLite cannot write either
+                stack.enter_context(locked(self.path))
+            try:
+                with (
+                    writing(sqlite3.OperationalError),
+                    closing(sqlite3.connect(self.path)) as database,
+                    database,
+                ):
+                    database.execute("PRAGMA page_size = 16384")
+                    database.execute("CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, data)")
+                    yield database
+            except sqlite3.DatabaseError as error:
+                raise OSError(
+                    f"the cache file {self.path} is damaged ({error}); delete it"
+                ) from None
 
     def lacks(self, keys: Iterable[bytes]) -> np.ndarray:
         query = "SELECT 1 FROM vectors WHERE key = ?"
-        with self._open() as database:
-            return np.array([not database.execute(query, [key]).fetchone() for key in keys], bool)
+        if not self.path.exists():
+            return np.ones(len(list(keys)), dtype=bool)
+        with self._transaction() as database:
+            absent = [database.execute(query, [key]).fetchone() is None for key in keys]
+        return np.array(absent, dtype=bool)
 
     def write(self, keys: Sequence[bytes], vectors: Sequence[np.ndarray]) -> None:
-        rows = zip(keys, (array.astype("<f2").tobytes() for array in vectors), strict=True)
-        with self._open() as database:
+        contents = (array.astype(STORED_TYPE).tobytes() for array in vectors)
+        rows = zip(keys, contents, strict=True)
+        with self._transaction() as database:
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
     def read(self, keys: Iterable[bytes], positions: Iterable[np.ndarray]) -> np.ndarray:
         """The vectors at some positions of each sentence, one after another."""
-        parts = [np.empty((0, self.width), "<f2")]
-        with self._open() as database:
+        parts = [np.empty((0, self.width), STORED_TYPE)]
+        with self._transaction() as database:
             for key, wanted in zip(keys, positions, strict=True):
                 row = database.execute("SELECT data FROM vectors WHERE key = ?", [key]).fetchone()
                 if row is None:
-                    raise OSError(f"the cache file {self.path} was cleared midway; run again")
-                parts.append(np.frombuffer(row[0], "<f2").reshape(-1, self.width)[wanted])
-        return np.concatenate(parts, dtype=np.float32)
+                    break
+                sentence = np.frombuffer(row[0], STORED_TYPE).reshape(-1, self.width)
+                parts.append(sentence[wanted])
+            else:
+                return np.concatenate(parts, dtype=np.float32)
+        raise OSError(f"the cache file {self.path} was cleared midway; run again")

@@ -1,0 +1,63 @@
+"""Sentences with an ambiguous word, to score senses on."""
+
+import hashlib
+import json
+
+import pandas as pd
+
+from isolingua.datasets.catalogue import dataset
+from isolingua.datasets.sample import sample_table
+from isolingua.io.text import read_lines
+from isolingua.text.words import split_words
+
+COLUMNS = ["word", "right", "wrong", "en", "de"]
+SAMPLE_SENSES = [
+    ("bank", "bank", "ufer"),
+    ("bank", "ufer", "bank"),
+    ("hard", "schwer", "hart"),
+    ("hard", "hart", "schwer"),
+]
+
+
+def is_held_out(sentence: str) -> bool:
+    """Which half of MuCoW an English sentence is in. Published results rest on this very rule."""
+    checksum = hashlib.sha256(json.dumps([sentence]).encode()).digest()
+    return checksum[15] % 2 == 1
+
+
+def _sample_senses() -> pd.DataFrame:
+    table = sample_table("text/senses.tsv")
+    rows = []
+    for english, german in zip(table["en"], table["de"], strict=True):
+        english_words = split_words(english.lower())
+        german_words = split_words(german.lower())
+        for word, right, wrong in SAMPLE_SENSES:
+            if word in english_words and right in german_words:
+                rows.append((word, right, wrong, english, german))
+    return pd.DataFrame(rows[::3], columns=COLUMNS)
+
+
+def _mucow_lines(content: str) -> list[str]:
+    path = dataset("mucow").paths(content)["en-de"]
+    return [line.strip() for line in read_lines(path)]
+
+
+def _mucow_senses() -> pd.DataFrame:
+    lines = zip(_mucow_lines("en"), _mucow_lines("de"), _mucow_lines("senses"), strict=True)
+    rows = []
+    for english, german, key in lines:
+        if is_held_out(english):
+            word, right, wrong = key.split("\t")[2:5]
+            rows.append((word, right, wrong, english, german))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def held_out_senses(name: str = "mucow") -> pd.DataFrame:
+    """Sentences `en` and `de` with an ambiguous `word`, and its `right` and `wrong` translations.
+
+    Of MuCoW, the half that no corpus holds, picked by a hash of the English sentence. Of the
+    sample, a third of its sentences with "bank" and "hard", which its corpus does hold.
+    """
+    if name == "sample":
+        return _sample_senses()
+    return _mucow_senses()
