@@ -63,7 +63,5 @@ def load_gold_links(name: str, part: str, language: str = "nl") -> tuple[Corpus,
     """
     found = _find(dataset(name), part, language)
     if found is None:
-        raise InputError(
-            f"the data set {name} has no en-{language} gold links in `{part}`"
-        )
+        raise InputError(f"the data set {name} has no en-{language} gold links in `{part}`")
     return found

@@ -1,47 +1,32 @@
 """Train a byte-level BPE tokenizer and a Llama on it: seeded, checkpointed and resumable."""
 
 import math
-import shutil
-from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 
-from isolingua.atomic import replacing
+from isolingua.arguments import type_checked
 from isolingua.compute.cache import cache_dir, digest, locked
-from isolingua.compute.models import pick_device, quiet_transformers
+from isolingua.compute.models import pick_device
 from isolingua.compute.progress import progress
 from isolingua.errors import InputError
+from isolingua.lm.checkpoints import TrainedModel, TrainingFolder
 from isolingua.lm.recipe import Recipe
+
+if TYPE_CHECKING:
+    from transformers import LlamaForCausalLM, PreTrainedTokenizerFast
 
 STAGE_VERSION = 1
 START = "<s>"
+START_ID = 0
 PASS_TOKENS = 4096  # a larger batch is taken in several passes
+TOKENIZED_AT_ONCE = 8192  # texts
 
 
-@dataclass(frozen=True)
-class TrainedModel:
-    """`checkpoints` maps the tokens seen so far to a model folder that `score` can read."""
-
-    checkpoints: dict[int, Path]
-    parameters: int
-    token_counts: np.ndarray  # in the training text, by id
-
-    @property
-    def final(self) -> Path:
-        return self.checkpoints[max(self.checkpoints)]
-
-    def unigram_nll(self, ids: Sequence[int]) -> float:
-        """The loss on these tokens of a model that knows only their add-one frequencies."""
-        counts = self.token_counts + 1
-        return float(-np.log(counts / counts.sum())[np.asarray(ids)].mean())
-
-
-def train_tokenizer(texts: Sequence[str], vocabulary: int) -> Any:
+def train_tokenizer(texts: Sequence[str], vocabulary: int) -> "PreTrainedTokenizerFast":
     from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
     from transformers import PreTrainedTokenizerFast
 
@@ -58,7 +43,7 @@ def train_tokenizer(texts: Sequence[str], vocabulary: int) -> Any:
     return PreTrainedTokenizerFast(tokenizer_object=tokenizer, bos_token=START, eos_token=START)
 
 
-def _network(recipe: Recipe, vocabulary: int, seed: int) -> Any:
+def _network(recipe: Recipe, vocabulary: int, seed: int) -> "LlamaForCausalLM":
     from transformers import LlamaConfig, LlamaForCausalLM
 
     config = LlamaConfig(
@@ -70,20 +55,20 @@ def _network(recipe: Recipe, vocabulary: int, seed: int) -> Any:
         num_key_value_heads=recipe.key_value_heads,
         max_position_embeddings=recipe.block,
         tie_word_embeddings=True,
-        bos_token_id=0,
-        eos_token_id=0,
+        bos_token_id=START_ID,
+        eos_token_id=START_ID,
     )
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         return LlamaForCausalLM(config)
 
 
-def _sentences(tokenizer: Any, texts: Sequence[str]) -> list[np.ndarray]:
+def _sentences(tokenizer: "PreTrainedTokenizerFast", texts: Sequence[str]) -> list[np.ndarray]:
     sentences = []
-    for first in range(0, len(texts), 8192):
-        part = texts[first : first + 8192]
+    for first in range(0, len(texts), TOKENIZED_AT_ONCE):
+        part = texts[first : first + TOKENIZED_AT_ONCE]
         encoded = tokenizer(part, add_special_tokens=False, split_special_tokens=True)
-        sentences += [np.array([0, *ids], np.int32) for ids in encoded["input_ids"]]
+        sentences += [np.array([START_ID, *ids], np.int32) for ids in encoded["input_ids"]]
     return sentences
 
 
@@ -97,86 +82,97 @@ def _blocks(sentences: list[np.ndarray], size: int, seed: int, epoch: int) -> np
 def learning_rate(step: int, steps: int, peak: float) -> float:
     """A linear rise over the first 5% of the steps, then a cosine fall to zero."""
     warmup = max(steps // 20, 1)
-    return peak * min((step + 1) / warmup, 0.5 + 0.5 * math.cos(math.pi * step / steps))
+    rising = (step + 1) / warmup
+    falling = 0.5 + 0.5 * math.cos(math.pi * step / steps)
+    return peak * min(rising, falling)
 
 
 def _has_bfloat16(device: str) -> bool:
     """Whether the hardware itself multiplies in bfloat16, which then halves the training time."""
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    if device == "cpu" and hasattr(torch.cpu, "_is_avx512_bf16_supported"):
+        return torch.cpu._is_avx512_bf16_supported()
+    return False
 
 
-def _update(network: Any, optimizer: torch.optim.Optimizer, batch: np.ndarray) -> None:
+def _precision(device: str) -> AbstractContextManager[object]:
+    if _has_bfloat16(device):
+        return torch.autocast(device, torch.bfloat16)
+    return nullcontext()
+
+
+def _update(
+    network: "LlamaForCausalLM", optimizer: torch.optim.Optimizer, batch: np.ndarray
+) -> None:
     ids = torch.tensor(batch, dtype=torch.long, device=network.device)
-    kind = ids.device.type
-    for part in ids.split(max(PASS_TOKENS // ids.shape[1], 1)):
-        with torch.autocast(kind, torch.bfloat16) if _has_bfloat16(kind) else nullcontext():
+    rows_a_pass = max(PASS_TOKENS // ids.shape[1], 1)
+    for part in ids.split(rows_a_pass):
+        with _precision(ids.device.type):
             logits = network(input_ids=part[:, :-1], use_cache=False).logits.float()
         loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1), part[:, 1:].flatten())
         (loss * len(part) / len(ids)).backward()
-    if not torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0).isfinite():
+    gradient_norm = torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+    if not gradient_norm.isfinite():
         raise InputError("training diverged; lower the learning_rate")
     optimizer.step()
     optimizer.zero_grad()
 
 
-def _save(network: Any, tokenizer: Any, folder: Path) -> None:
-    scratch = folder.with_suffix(".part")
-    with quiet_transformers():
-        network.save_pretrained(scratch)
-        tokenizer.save_pretrained(scratch)
-    shutil.rmtree(folder, ignore_errors=True)
-    scratch.rename(folder)
-
-
-def train(
-    texts: Sequence[str], recipe: Recipe, seed: int = 0, device: str = "auto"
+def _train(
+    texts: list[str], recipe: Recipe, seed: int, device: str, folder: TrainingFolder
 ) -> TrainedModel:
-    """Train in the cache, or go on from the last checkpoint there."""
-    texts = [text for text in texts if text]
-    folder = cache_dir() / "models" / digest(STAGE_VERSION, texts, recipe.model_dump(), seed)
-    summary = folder / "summary.npz"
-    with locked(folder):
-        if not summary.exists():
-            facts = _train(texts, recipe, seed, pick_device(device), folder)
-            with replacing(summary) as scratch, scratch.open("wb") as file:
-                np.savez(file, **facts)
-            (folder / "state.pt").unlink()
-    with np.load(summary) as facts:
-        checkpoints = {int(seen): folder / f"tokens-{seen}" for seen in facts["seen"]}
-        return TrainedModel(checkpoints, int(facts["parameters"]), facts["counts"])
-
-
-def _train(texts: list[str], recipe: Recipe, seed: int, device: str, folder: Path) -> Any:
     tokenizer = train_tokenizer(texts, recipe.vocabulary)
     sentences = _sentences(tokenizer, texts)
-    total, step_tokens = sum(map(len, sentences)), recipe.block * recipe.batch
-    if not (per_epoch := max(total - 1, 0) // step_tokens):
-        raise InputError(f"{total} tokens do not fill one batch of {step_tokens}; add text")
-    steps = per_epoch * recipe.epochs
-    stops = sorted({math.ceil(steps * (n + 1) / recipe.saves) for n in range(recipe.saves)})
+    tokens = sum(len(sentence) for sentence in sentences)
+    step_tokens = recipe.block * recipe.batch
+    epoch_steps = max(tokens - 1, 0) // step_tokens
+    if epoch_steps == 0:
+        raise InputError(f"{tokens} tokens do not fill one batch of {step_tokens}; add text")
+    steps = epoch_steps * recipe.epochs
+    stops = {math.ceil(steps * save / recipe.saves) for save in range(1, recipe.saves + 1)}
+    seen_at = {stop: stop * step_tokens for stop in sorted(stops)}
 
     network = _network(recipe, len(tokenizer), seed).to(device).train()
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.95), fused=True)
-    done, state = 0, folder / "state.pt"
-    if state.exists():
-        saved = torch.load(state, map_location=device, weights_only=True)
-        network.load_state_dict(saved["network"])
-        optimizer.load_state_dict(saved["optimizer"])
-        done = saved["done"]
+    done = folder.resume(network, optimizer, seen_at)
     for step in progress("training", range(done, steps), initial=done, total=steps, unit=" steps"):
-        epoch, place = divmod(step, per_epoch)
+        epoch, place = divmod(step, epoch_steps)
         if place == 0 or step == done:
             blocks = _blocks(sentences, recipe.block, seed, epoch)
         optimizer.param_groups[0]["lr"] = learning_rate(step, steps, recipe.learning_rate)
         _update(network, optimizer, blocks[place * recipe.batch : (place + 1) * recipe.batch])
-        if step + 1 in stops:
-            _save(network, tokenizer, folder / f"tokens-{(step + 1) * step_tokens}")
-            saved = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-            with replacing(state) as scratch:
-                torch.save(saved | {"done": step + 1}, scratch)
+        if step + 1 in seen_at:
+            folder.save_checkpoint(network, tokenizer, seen_at[step + 1])
+            folder.save_state(network, optimizer, step + 1)
+
     counts = np.bincount(np.concatenate(sentences), minlength=len(tokenizer))
-    counts[0] = 0  # the start token is given, never scored
-    seen = np.array(stops) * step_tokens
-    return {"seen": seen, "parameters": network.num_parameters(), "counts": counts}
+    counts[START_ID] = 0  # the start token is given, never scored
+    return folder.finish(list(seen_at.values()), network.num_parameters(), counts)
+
+
+@type_checked
+def train_language_model(
+    texts: Iterable[str], recipe: Recipe, seed: int = 0, device: str = "auto"
+) -> TrainedModel:
+    """Train a tokenizer and a small Llama, in the cache. An interrupted call resumes.
+
+    Args:
+        texts: The training sentences.
+        recipe: The model's size and its schedule.
+        seed: Of the first weights and of the order of the sentences.
+        device: `auto`, or a torch device.
+    """
+    if isinstance(texts, str):
+        raise InputError("texts must be a list of sentences, not one string")
+    sentences = [text for text in texts if text]
+    for text in sentences:
+        if not isinstance(text, str):
+            raise InputError(f"texts must be strings, but one is {text!r}")
+    key = digest(STAGE_VERSION, sentences, recipe.model_dump(), seed)
+    folder = TrainingFolder(cache_dir() / "models" / key)
+    trained = folder.finished()
+    if trained is not None:
+        return trained
+    with locked(folder.path):
+        return folder.finished() or _train(sentences, recipe, seed, pick_device(device), folder)
