@@ -5,51 +5,89 @@ spaced sentences, and scaled up by the number of pieces.
 """
 
 import argparse
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
 
 from measuring import book_pair, empty_cache, isolated, report, timed
 
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+
+    from isolingua.encoding.interface import Encoder
+
+PAPERS_LENGTH = 150
+
+
+class Cost(NamedTuple):
+    seconds: float
+    pieces: int
+    rate: float  # the encoder's operations a second
+
 
 def papers_way(pairs: int) -> float:
-    """Every sentence, padded to 150 pieces, through transformers as it comes."""
+    """The seconds for every sentence, padded to 150 pieces, through transformers as it comes."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    pair, seconds = book_pair(), 0.0
+    pair = book_pair()
+    total = 0.0
     for side in ("source", "target"):
-        name, texts = pair.options[f"{side}_model"], getattr(pair.corpus, side)
-        tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-        chosen = texts[:: len(texts) // pairs][:pairs]
-        batch = tokenizer(chosen, padding="max_length", truncation=True, max_length=150)
+        name = pair.options[f"{side}_model"]
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        model = AutoModel.from_pretrained(name)
+        sentences = getattr(pair.corpus, side)
+        sample = sentences[:: len(sentences) // pairs][:pairs]
+        batch = tokenizer(sample, padding="max_length", truncation=True, max_length=PAPERS_LENGTH)
+        ids = torch.tensor(batch["input_ids"])
+        mask = torch.tensor(batch["attention_mask"])
         with torch.inference_mode():
-            inputs = torch.tensor(batch["input_ids"]), torch.tensor(batch["attention_mask"])
-            model(*(part[:1] for part in inputs))
-            seconds += timed(model, *inputs, output_hidden_states=True)[1] * len(texts) / pairs
-    return seconds
+            model(ids[:1], mask[:1])  # the first call is slower
+            _, seconds = timed(model, ids, mask, output_hidden_states=True)
+        total += seconds * len(sentences) / pairs
+    return total
 
 
-def ours(quota: int | str, pieces: int) -> tuple[float, int, float]:
-    """The seconds in all, the pieces to encode, and the encoder's operations a second."""
+def operations(encoder: "Encoder", lengths: "np.ndarray") -> int:
+    """The multiplications and additions that a BERT takes for sentences of these lengths."""
+    from isolingua.encoding.transformer import TransformerEncoder
+
+    if not isinstance(encoder, TransformerEncoder):
+        raise SystemExit(f"{encoder.name} is not a Hugging Face model")
+    config = encoder.network.config
+    projections = 8 * config.hidden_size**2
+    feed_forward = 4 * config.hidden_size * config.intermediate_size
+    attention = 4 * config.hidden_size * lengths
+    per_piece = config.num_hidden_layers * (projections + feed_forward + attention)
+    return int((per_piece * lengths).sum())
+
+
+def ours(quota: int | str, sample_pieces: int) -> Cost:
     import numpy as np
 
-    pair, operations, encoding = book_pair(), 0, 0.0
+    pair = book_pair()
+    total_operations = 0
+    total_encoding = 0.0
     with empty_cache():
         plan, seconds = timed(pair.plan, quota=quota, senses=False)
-        pairs = plan.pairs[np.argsort(plan.costs[plan.pairs])]
-        some = pairs[:: max(plan.pieces // pieces, 1)]
-        links = plan.used[plan.used["pair"].isin(some)]
-        groups = np.unique(links["word"], return_inverse=True)[1]
+        by_cost = plan.pairs[np.argsort(plan.costs[plan.pairs])]
+        sample = by_cost[:: max(plan.pieces // sample_pieces, 1)]
+        links = plan.used[plan.used["pair"].isin(sample)]
+        words, groups = np.unique(links["word"], return_inverse=True)
         for side, text in (("source", plan.source), ("target", plan.target)):
-            seconds += timed(text.encoder.encode, [["loading"]])[1]
-            own = timed(text.encode, some)[1]
-            averaging = timed(text.means, links[side].to_numpy(), groups, groups.max() + 1)[1]
-            seconds += (own + averaging) * text.costs[pairs].sum() / text.costs[some].sum()
-            config, sizes = text.encoder.network.config, text.costs[some]
-            width = config.hidden_size
-            a_piece = 8 * width**2 + 4 * width * config.intermediate_size + 4 * width * sizes
-            operations += int((config.num_hidden_layers * a_piece * sizes).sum())
-            encoding += own
-    return seconds, plan.pieces, operations / encoding
+            _, loading = timed(text.encoder.encode, [["loading"]])
+            _, encoding = timed(text.encode, sample)
+            _, averaging = timed(text.means, links[side].to_numpy(), groups, len(words))
+            scale = text.costs[plan.pairs].sum() / text.costs[sample].sum()
+            seconds += loading + scale * (encoding + averaging)
+            total_operations += operations(text.encoder, text.costs[sample])
+            total_encoding += encoding
+    return Cost(seconds, plan.pieces, total_operations / total_encoding)
+
+
+def best_of_six(work: Callable[[], object]) -> float:
+    runs = [timed(work) for _ in range(6)]
+    return min(seconds for _, seconds in runs)
 
 
 def product_rates() -> dict[str, float]:
@@ -57,34 +95,52 @@ def product_rates() -> dict[str, float]:
     import torch
 
     size = 2048
-    a, image = torch.rand(size, size), torch.rand(1, size, 1, size).permute(0, 3, 1, 2)
-    kernel = a.view(size, 1, 1, size).permute(0, 3, 1, 2)
-    ways = {
-        "torch": lambda: a @ a,
+    matrix = torch.rand(size, size)
+    # torch hands a convolution to oneDNN, and one with a kernel of one pixel is a matrix product.
+    image = torch.rand(1, size, 1, size).permute(0, 3, 1, 2)
+    kernel = matrix.view(size, 1, 1, size).permute(0, 3, 1, 2)
+    products = {
+        "torch": lambda: matrix @ matrix,
         "oneDNN": lambda: torch.conv2d(image, kernel),
-        "numpy": lambda: a.numpy() @ a.numpy(),
+        "numpy": lambda: matrix.numpy() @ matrix.numpy(),
     }
-    return {name: 2 * size**3 / min(timed(way)[1] for _ in range(6)) for name, way in ways.items()}
+    return {name: 2 * size**3 / best_of_six(product) for name, product in products.items()}
 
 
-def precision(quotas: list[str]) -> None:
+def compare_precision(quotas: list[str]) -> None:
     """Each quota's P@1 on the first one's queries, and its paired gain over the first."""
     import isolingua as il
     from isolingua.intervals import paired
 
     pair = book_pair()
-    first: dict[str, Any] = {}
+    first_hits: dict[str, pd.Series] = {}
     for quota in quotas:
         anchors = pair.anchors(quota=quota, senses=False)
         mapping = il.fit_mapping(anchors, dictionary=pair.train, exclude=pair.test)
         for protocol in ("linked", "independent"):
-            queries = first[protocol].index if protocol in first else None
+            queries = first_hits[protocol].index if protocol in first_hits else None
             result = il.evaluate(mapping, pair.test, protocol=protocol, queries=queries)
             hits = result.details["hit"]
-            gain = "{gain:+.1f} ({low:+.1f} to {high:+.1f})".format(
-                **paired(hits, first.setdefault(protocol, hits))
-            )
+            first_hits.setdefault(protocol, hits)
+            test = paired(hits, first_hits[protocol])
+            gain = f"{test['gain']:+.1f} ({test['low']:+.1f} to {test['high']:+.1f})"
             print(f"quota {quota}, {protocol}: P@1 {result.p1:.1f} on {len(hits)} queries; {gain}")
+
+
+def compare_speed(pairs: int, pieces: int) -> None:
+    rates, _ = isolated(product_rates)
+    best_rate = max(rates.values())
+    print("GFLOPS:", {name: round(rate / 1e9) for name, rate in rates.items()})
+    baseline, peak = isolated(papers_way, pairs)
+    report("the paper's way", baseline, peak)
+    for quota in (5, "all"):
+        cost, peak = isolated(ours, quota, pieces)
+        notes = [
+            f"{baseline / cost.seconds:.1f}x",
+            f"{cost.pieces:,} pieces",
+            f"{cost.rate / 1e9:.0f} GFLOPS, {cost.rate / best_rate:.0%} of the best product",
+        ]
+        report(f"quota {quota}", cost.seconds, peak, "; ".join(notes))
 
 
 def main() -> None:
@@ -94,20 +150,9 @@ def main() -> None:
     parser.add_argument("--precision", nargs="+", metavar="QUOTA", help="score these, in full")
     arguments = parser.parse_args()
     if arguments.precision:
-        return precision(arguments.precision)
-    rates = isolated(product_rates)[0]
-    print("GFLOPS:", {name: round(rate / 1e9) for name, rate in rates.items()})
-    baseline, peak = isolated(papers_way, arguments.pairs)
-    report("the paper's way", baseline, peak)
-    for quota in (5, "all"):
-        (seconds, pieces, rate), peak = isolated(ours, quota, arguments.pieces)
-        share = f"{rate / 1e9:.0f} GFLOPS, {rate / max(rates.values()):.0%} of the best product"
-        report(
-            f"quota {quota}",
-            seconds,
-            peak,
-            f"{baseline / seconds:.1f}x; {pieces:,} pieces; {share}",
-        )
+        compare_precision(arguments.precision)
+    else:
+        compare_speed(arguments.pairs, arguments.pieces)
 
 
 if __name__ == "__main__":

@@ -5,41 +5,59 @@ import argparse
 import numpy as np
 from measuring import isolated, report, timed
 
-WORDS, WIDTH, QUERIES, K, TOP, ROWS = 200_000, 300, 1500, 10, 5, 250
+WORDS = 200_000
+WIDTH = 300
+QUERIES = 1500
+NEIGHBOURS = 10
+TOP = 5
+BLOCK_ROWS = 250
 
 
 def spaces() -> tuple[np.ndarray, np.ndarray]:
     """Unrelated random vectors: with no clear winners, few candidates can be ruled out."""
     both = np.random.default_rng(0).standard_normal((2, WORDS, WIDTH), np.float32)
-    both /= np.sqrt(np.einsum("swd,swd->sw", both, both))[..., None]
+    squared_lengths = np.einsum("swd,swd->sw", both, both)  # with no copy to raise the peak memory
+    both /= np.sqrt(squared_lengths)[..., None]
     return both[0], both[1]
 
 
 def ours() -> tuple[np.ndarray, float]:
+    """The rows of each query's best targets, and the seconds."""
     from isolingua.spaces.retrieval import Index
 
-    (x, y), labels = spaces(), [str(n) for n in range(WORDS)]
-    (words, _), seconds = timed(lambda: Index(labels, y, x, K).search(x[:QUERIES], TOP))
-    return words.astype(int), seconds
+    x, y = spaces()
+    labels = [str(row) for row in range(WORDS)]
+    index, indexing = timed(Index, labels, y, sources=x, k=NEIGHBOURS)
+    (words, _), searching = timed(index.search, x[:QUERIES], TOP)
+    return words.astype(int), indexing + searching
+
+
+def plain_hubness(x: np.ndarray, y: np.ndarray, block_starts: range) -> np.ndarray:
+    hubness = np.zeros(WORDS, np.float32)
+    for start in block_starts:
+        block = slice(start, start + BLOCK_ROWS)
+        similarities = y[block] @ x.T
+        similarities.partition(-NEIGHBOURS)
+        hubness[block] = similarities[:, -NEIGHBOURS:].mean(axis=1)
+    return hubness
+
+
+def plain_search(queries: np.ndarray, y: np.ndarray, hubness: np.ndarray) -> np.ndarray:
+    best = np.empty((len(queries), TOP), int)
+    for start in range(0, len(queries), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
+        best[block] = np.argpartition(2 * queries[block] @ y.T - hubness, -TOP)[:, -TOP:]
+    return best
 
 
 def plain(share: float) -> tuple[np.ndarray, float]:
     """Every block of the hubness costs the same, so a share of them gives the time of all."""
     x, y = spaces()
-    r, firsts = np.zeros(WORDS, np.float32), range(0, int(WORDS * share), ROWS)
-
-    def hubness() -> None:
-        for first in firsts:
-            similarities = y[first : first + ROWS] @ x.T
-            similarities.partition(-K)
-            r[first : first + ROWS] = similarities[:, -K:].mean(axis=1)
-
-    def best(queries: np.ndarray) -> np.ndarray:
-        return np.argpartition(2 * queries @ y.T - r, -TOP)[:, -TOP:].copy()
-
-    seconds = timed(hubness)[1] * WORDS / (len(firsts) * ROWS)
-    found, more = timed(lambda: np.vstack([best(q) for q in x[:QUERIES].reshape(-1, ROWS, WIDTH)]))
-    return found, seconds + more
+    block_starts = range(0, int(WORDS * share), BLOCK_ROWS)
+    hubness, hubness_seconds = timed(plain_hubness, x, y, block_starts)
+    best, search_seconds = timed(plain_search, x[:QUERIES], y, hubness)
+    scale = WORDS / (len(block_starts) * BLOCK_ROWS)
+    return best, scale * hubness_seconds + search_seconds
 
 
 def main() -> None:
@@ -48,11 +66,14 @@ def main() -> None:
         "--share", type=float, default=1, help="of the plain version's blocks to run"
     )
     share = parser.parse_args().share
+
     (found, seconds), peak = isolated(ours)
     report("isolingua", seconds, peak)
+
     (expected, seconds), peak = isolated(plain, share)
-    same = (np.sort(found) == np.sort(expected)).all(axis=1).mean()
-    report("plain", seconds, peak, f"{same:.1%} the same" if share == 1 else "scaled up")
+    same_answers = (np.sort(found) == np.sort(expected)).all(axis=1)
+    note = f"{same_answers.mean():.1%} the same" if share == 1 else "scaled up"
+    report("plain", seconds, peak, note)
 
 
 if __name__ == "__main__":

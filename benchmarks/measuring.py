@@ -11,39 +11,53 @@ from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
+if TYPE_CHECKING:
+    from isolingua.chapters.pair import LanguagePair
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+# The system reports memory in bytes on macOS, and in kilobytes elsewhere.
 RSS_UNIT = 2**20 if sys.platform == "darwin" else 2**10
 
 
-def book_pair(language: str = "de") -> Any:
+def book_pair(language: str = "de") -> "LanguagePair":
     from isolingua.chapters.pair import LanguagePair
     from isolingua.chapters.settings import resolve
 
-    return LanguagePair(resolve({"profile": "book", "target_language": language}))
+    settings = resolve({"profile": "book", "target_language": language})
+    return LanguagePair(settings)
 
 
 @contextmanager
 def empty_cache() -> Iterator[None]:
+    usual_cache = os.environ.get("ISOLINGUA_CACHE", "")
     with TemporaryDirectory() as folder:
-        before = os.environ.get("ISOLINGUA_CACHE", "")
         os.environ["ISOLINGUA_CACHE"] = folder
         try:
             yield
         finally:
-            os.environ["ISOLINGUA_CACHE"] = before
+            os.environ["ISOLINGUA_CACHE"] = usual_cache
 
 
-def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
+def timed(
+    work: Callable[Parameters, Result], *arguments: Parameters.args, **options: Parameters.kwargs
+) -> tuple[Result, float]:
+    """The result of a call, and its seconds."""
     start = time.perf_counter()
-    return work(*arguments, **options), time.perf_counter() - start
+    result = work(*arguments, **options)
+    return result, time.perf_counter() - start
 
 
-def _with_peak(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
-    return work(*arguments), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / RSS_UNIT
+def _with_peak(work: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
+    result = work(*arguments)
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return result, usage.ru_maxrss / RSS_UNIT
 
 
-def isolated(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+def isolated(work: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
     """The result of a call in a new process, and that process's peak memory in MB.
 
     A child's peak is never less than its parent's size, so the parent must stay small.
@@ -52,18 +66,21 @@ def isolated(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
         return pool.submit(_with_peak, work, *arguments).result()
 
 
-def whole_process(command: Sequence[Any], output: Path, runs: int = 1) -> tuple[float, float]:
+def whole_process(
+    command: Sequence[str | Path], output: Path, runs: int = 1
+) -> tuple[float, float]:
     """The seconds and peak MB of the quickest run of a command."""
-    found = []
+    measurements = []
     for _ in range(runs):
         with output.open("wb") as file:
             start = time.perf_counter()
             process = subprocess.Popen(command, stdout=file, stderr=subprocess.DEVNULL)
             _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
         if status:
             raise SystemExit(f"{command[0]} failed")
-        found.append((time.perf_counter() - start, usage.ru_maxrss / RSS_UNIT))
-    return min(found)
+        measurements.append((seconds, usage.ru_maxrss / RSS_UNIT))
+    return min(measurements)
 
 
 def report(name: str, seconds: float, megabytes: float, note: str = "") -> None:

@@ -2,40 +2,41 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from measuring import book_pair, isolated, report, timed
 
 
 def write_copies(folder: Path, copies: int) -> None:
     corpus = book_pair().corpus
-    for name, side in (("source", corpus.source), ("target", corpus.target)):
-        (folder / name).write_text("".join(f"{line}\n" for line in side) * copies, encoding="utf-8")
+    for name, sentences in (("source", corpus.source), ("target", corpus.target)):
+        text = "".join(f"{sentence}\n" for sentence in sentences)
+        (folder / name).write_text(text * copies, encoding="utf-8")
 
 
-def stages(folder: Path) -> list[float]:
+def stages(folder: Path) -> dict[str, float]:
+    """The seconds of each stage."""
     import isolingua as il
     from isolingua.spaces.building import plan_anchors
 
-    options = book_pair().options | {"senses": False}
+    options = book_pair().options
+    options["senses"] = False
+    # A first, tiny run keeps imports and compilation out of the times.
+    tiny = il.read_parallel(["the house"] * 9, ["das Haus"] * 9)
+    plan_anchors(tiny, il.align(tiny), **options)
 
-    def select(corpus: Any, links: Any) -> Any:
-        return plan_anchors(corpus, links, **options)
-
-    warm = il.read_parallel(["the house"] * 9, ["das Haus"] * 9)
-    select(warm, il.align(warm))  # imports and compiled code are not timed
     corpus, reading = timed(il.read_parallel, folder / "source", folder / "target")
     links, aligning = timed(il.align, corpus)
-    return [reading, aligning, timed(select, corpus, links)[1]]
+    _, selecting = timed(plan_anchors, corpus, links, **options)
+    return {"read": reading, "align": aligning, "select": selecting}
 
 
 def main() -> None:
     for copies in (1, 10):
         with TemporaryDirectory() as folder:
             isolated(write_copies, Path(folder), copies)
-            seconds, peak = isolated(stages, Path(folder))
-        parts = "read {:.1f}, align {:.1f}, select {:.1f}".format(*seconds)
-        report(f"{copies} x the corpus", sum(seconds), peak, parts)
+            times, peak = isolated(stages, Path(folder))
+        note = ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in times.items())
+        report(f"{copies} x the corpus", sum(times.values()), peak, note)
 
 
 if __name__ == "__main__":
