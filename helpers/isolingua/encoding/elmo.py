@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -16,20 +16,77 @@ from isolingua.encoding.interface import Spec, layer_numbers
 from isolingua.errors import InputError
 
 STAGE_VERSION = 1
-SENTENCE_START, SENTENCE_END, WORD_START, WORD_END, PADDING = range(256, 261)
-State = dict[tuple[int, int], tuple[torch.Tensor, torch.Tensor]]  # by direction and layer
+
+# The marks are numbered after the 256 bytes.
+SENTENCE_START = 256
+SENTENCE_END = 257
+WORD_START = 258
+WORD_END = 259
+PADDING = 260
+
+FORWARD = 0
+BACKWARD = 1
+
+_REQUIRED_OPTIONS = {
+    "char_cnn": ("max_characters_per_token", "filters", "activation", "n_highway"),
+    "lstm": ("n_layers", "projection_dim", "cell_clip", "proj_clip"),
+}
+
+
+class Memory(NamedTuple):
+    """What one LSTM carries from step to step, with a row for each sentence."""
+
+    cell: torch.Tensor
+    hidden: torch.Tensor
+
+
+State = dict[tuple[int, int], Memory]  # by direction and layer
 
 
 def _options_beside(weights: Path) -> dict[str, Any]:
-    own = weights.with_suffix(".json")
-    found = [own] if own.is_file() else sorted(weights.parent.glob("*options*.json"))
-    if len(found) != 1:
-        raise InputError(f"{weights}: needs its options beside it, as {own.name} or options.json")
+    same_name = weights.with_suffix(".json")
+    files = [same_name] if same_name.is_file() else sorted(weights.parent.glob("*options*.json"))
+    if len(files) != 1:
+        raise InputError(
+            f"{weights}: needs its options beside it, as {same_name.name} or options.json"
+        )
     try:
-        options = json.loads(found[0].read_bytes())
+        options = json.loads(files[0].read_bytes())
+        for part, names in _REQUIRED_OPTIONS.items():
+            for name in names:
+                if name not in options[part]:
+                    raise ValueError(f"{part} lacks {name}")
         return {"characters": options["char_cnn"]} | options["lstm"]
     except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{found[0]}: not an ELMo options file ({error})") from None
+        raise InputError(f"{files[0]}: not an ELMo options file ({error})") from None
+
+
+def _read_weights(path: Path) -> dict[str, np.ndarray]:
+    try:
+        import h5py
+    except ImportError:
+        raise InputError("ELMo needs h5py: pip install 'isolingua[elmo]'") from None
+    arrays = {}
+
+    def collect(name: str, node: object) -> None:
+        if isinstance(node, h5py.Dataset):
+            arrays[name] = node[()]
+
+    try:
+        with h5py.File(path) as file:
+            file.visititems(collect)
+        # Characters are looked up from row 1; row 0 stands for no character.
+        arrays["char_embed"] = np.pad(arrays["char_embed"], [(1, 0), (0, 0)])
+    except (OSError, KeyError) as error:
+        raise InputError(f"{path}: not ELMo weights ({error})") from None
+    return arrays
+
+
+def _character_ids(word: bytes | int, length: int) -> list[int]:
+    """A word's bytes, or a sentence mark, between the word marks and padded to this length."""
+    characters = [word] if isinstance(word, int) else list(word[: length - 2])
+    ids = [WORD_START, *characters, WORD_END]
+    return ids + [PADDING] * (length - len(ids))
 
 
 class ElmoEncoder:
@@ -38,10 +95,12 @@ class ElmoEncoder:
     specials = 2
 
     def __init__(self, spec: Spec) -> None:
-        self.spec, self.path = spec, Path(spec.model).expanduser().resolve()
+        self.spec = spec
+        self.path = Path(spec.model).expanduser().resolve()
         if not self.path.is_file():
             raise InputError(f"{spec.model}: no such file")
-        self.name, self.options = str(self.path), _options_beside(self.path)
+        self.name = str(self.path)
+        self.options = _options_beside(self.path)
         layers = (1,) if spec.layers is None else spec.layers
         self.layers = layer_numbers(layers, self.options["n_layers"], spec.model)
         self.width = 2 * self.options["projection_dim"]
@@ -51,93 +110,105 @@ class ElmoEncoder:
         )
 
     def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """It reads bytes, so every word is one piece, and known."""
         return np.ones(len(words), np.int32), np.ones(len(words), bool)
 
     @cached_property
     def weights(self) -> dict[str, torch.Tensor]:
-        try:
-            import h5py
-        except ImportError:
-            raise InputError("ELMo needs h5py: pip install 'isolingua[elmo]'") from None
-        names: list[str] = []
-        try:
-            with h5py.File(self.path) as file:
-                file.visit(names.append)
-                arrays = {n: file[n][()] for n in names if isinstance(file[n], h5py.Dataset)}
-            arrays["char_embed"] = np.pad(arrays["char_embed"], [(1, 0), (0, 0)])
-        except (OSError, KeyError) as error:
-            raise InputError(f"{self.path}: not ELMo weights ({error})") from None
+        arrays = _read_weights(self.path)
         device = pick_device(self.spec.device)
         return {name: torch.tensor(array, device=device).float() for name, array in arrays.items()}
 
+    def _linear(self, x: torch.Tensor, layer: str, part: str) -> torch.Tensor:
+        return x @ self.weights[f"{layer}/W_{part}"] + self.weights[f"{layer}/b_{part}"]
+
     def _embed(self, words: list[bytes | int]) -> torch.Tensor:
         """The vector of each word, or sentence mark, from its bytes alone."""
-        w, options = self.weights, self.options["characters"]
-        size = options["max_characters_per_token"]
-        rows = [[word] if isinstance(word, int) else word[: size - 2] for word in words]
-        ids = [[WORD_START, *row, WORD_END] + [PADDING] * (size - 2 - len(row)) for row in rows]
-        characters = w["char_embed"][torch.tensor(ids) + 1].transpose(1, 2)
-        peaks = [
-            torch.conv1d(
-                characters, w[f"CNN/W_cnn_{n}"][0].permute(2, 1, 0), w[f"CNN/b_cnn_{n}"]
-            ).amax(2)
-            for n in range(len(options["filters"]))
-        ]
-        x = (torch.tanh if options["activation"] == "tanh" else torch.relu)(torch.cat(peaks, 1))
-        for n in range(options["n_highway"]):
-            gate, change = (
-                x @ w[f"CNN_high_{n}/W_{part}"] + w[f"CNN_high_{n}/b_{part}"]
-                for part in ("carry", "transform")
-            )
-            x = torch.lerp(x, change.relu(), gate.sigmoid())
-        return x @ w["CNN_proj/W_proj"] + w["CNN_proj/b_proj"]
+        options = self.options["characters"]
+        ids = [_character_ids(word, options["max_characters_per_token"]) for word in words]
+        characters = self.weights["char_embed"][torch.tensor(ids) + 1].transpose(1, 2)
+
+        peaks = []
+        for number in range(len(options["filters"])):
+            filters = self.weights[f"CNN/W_cnn_{number}"][0].permute(2, 1, 0)
+            bias = self.weights[f"CNN/b_cnn_{number}"]
+            peaks.append(torch.conv1d(characters, filters, bias).amax(dim=2))
+        activation = torch.tanh if options["activation"] == "tanh" else torch.relu
+        x = activation(torch.cat(peaks, dim=1))
+
+        for number in range(options["n_highway"]):
+            gate = self._linear(x, f"CNN_high_{number}", "carry").sigmoid()
+            transformed = self._linear(x, f"CNN_high_{number}", "transform").relu()
+            x = torch.lerp(x, transformed, gate)
+        return self._linear(x, "CNN_proj", "proj")
 
     def _lstm(
-        self, x: torch.Tensor, lengths: torch.Tensor, which: tuple[int, int], state: State
+        self, x: torch.Tensor, lengths: torch.Tensor, direction: int, layer: int, state: State
     ) -> torch.Tensor:
-        prefix = "RNN_{}/RNN/MultiRNNCell/Cell{}/LSTMCell/".format(*which)
-        matrix, bias, projection = (self.weights[prefix + name] for name in ("W_0", "B", "W_P_0"))
-        cell_clip, clip = self.options["cell_clip"], self.options["proj_clip"]
-        zeros = x.new_zeros(len(x), len(projection)), x.new_zeros(len(x), projection.shape[1])
-        (cell, hidden), outputs = state.get(which, zeros), []
+        """One LSTM with a projection and clipping, over a padded batch."""
+        prefix = f"RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell"
+        matrix = self.weights[f"{prefix}/W_0"]
+        bias = self.weights[f"{prefix}/B"]
+        projection = self.weights[f"{prefix}/W_P_0"]
+        cell_clip = self.options["cell_clip"]
+        projection_clip = self.options["proj_clip"]
+
+        cell_width, hidden_width = projection.shape
+        blank = Memory(x.new_zeros(len(x), cell_width), x.new_zeros(len(x), hidden_width))
+        cell, hidden = state.get((direction, layer), blank)
+        outputs = []
         for step in range(x.shape[1]):
-            gates = torch.cat([x[:, step], hidden], 1) @ matrix + bias
-            enter, new, forget, leave = gates.chunk(4, 1)
-            new = enter.sigmoid() * new.tanh() + (forget + 1).sigmoid() * cell
-            new = new.clamp(-cell_clip, cell_clip)
-            output = ((leave.sigmoid() * new.tanh()) @ projection).clamp(-clip, clip)
-            running = (step < lengths)[:, None]
-            cell, hidden = new.where(running, cell), output.where(running, hidden)
+            gates = torch.cat([x[:, step], hidden], dim=1) @ matrix + bias
+            input_gate, candidate, forget_gate, output_gate = gates.chunk(4, dim=1)
+            new_cell = input_gate.sigmoid() * candidate.tanh() + (forget_gate + 1).sigmoid() * cell
+            new_cell = new_cell.clamp(-cell_clip, cell_clip)
+            output = (output_gate.sigmoid() * new_cell.tanh()) @ projection
+            output = output.clamp(-projection_clip, projection_clip)
             outputs.append(output)
-        state[which] = cell, hidden
-        return torch.stack(outputs, 1)
+
+            running = (step < lengths)[:, None]  # a sentence that has ended keeps its memory
+            cell = torch.where(running, new_cell, cell)
+            hidden = torch.where(running, output, hidden)
+        state[direction, layer] = Memory(cell, hidden)
+        return torch.stack(outputs, dim=1)
+
+    def _read(self, embedded: list[torch.Tensor], direction: int, state: State) -> list[np.ndarray]:
+        """For each sentence, the mean of one direction's chosen layers at each of its words."""
+        if direction == BACKWARD:
+            embedded = [sentence.flip(0) for sentence in embedded]
+        lengths = torch.tensor([len(sentence) for sentence in embedded], device=embedded[0].device)
+        layers = [pad_sequence(embedded, batch_first=True)]
+        for layer in range(max(self.layers)):
+            output = self._lstm(layers[-1], lengths, direction, layer, state)
+            if layer > 0 and self.options.get("use_skip_connections"):
+                output = output + layers[-1]
+            layers.append(output)
+        means = torch.stack([layers[layer] for layer in self.layers]).mean(dim=0).cpu().numpy()
+
+        vectors = []
+        for padded, length in zip(means, lengths.tolist(), strict=True):
+            words = padded[1 : length - 1]  # without the two sentence marks
+            vectors.append(words[::-1] if direction == BACKWARD else words)
+        return vectors
 
     @torch.inference_mode()
     def states(self, sentences: Sequence[Sequence[str]], state: State) -> list[np.ndarray]:
         """The mean of the chosen layers for one batch, which starts from `state` and updates it."""
-        embedded = [
-            self._embed([SENTENCE_START, *(word.encode() for word in words), SENTENCE_END])
-            for words in sentences
-        ]
-        lengths = torch.tensor([len(row) for row in embedded], device=embedded[0].device)
-        halves = []
-        for direction in (0, 1):
-            layers = [pad_sequence([row.flip(0) if direction else row for row in embedded], True)]
-            for n in range(max(self.layers)):
-                output = self._lstm(layers[-1], lengths, (direction, n), state)
-                layers.append(
-                    output + layers[-1] if n and self.options["use_skip_connections"] else output
-                )
-            mean = torch.stack([layers[n] for n in self.layers]).mean(0).cpu().numpy()
-            words = [row[1 : len(own) - 1] for row, own in zip(mean, embedded, strict=True)]
-            halves.append([row[::-1] if direction else row for row in words])
-        return [np.hstack(both) for both in zip(*halves, strict=True)]
+        embedded = []
+        for words in sentences:
+            word_bytes = [word.encode() for word in words]
+            embedded.append(self._embed([SENTENCE_START, *word_bytes, SENTENCE_END]))
+        forward = self._read(embedded, FORWARD, state)
+        backward = self._read(embedded, BACKWARD, state)
+        return [np.hstack(halves) for halves in zip(forward, backward, strict=True)]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """Each sentence starts from a zero state, so that none depends on those before it."""
-        cut = [words[: self.room] for words in sentences]
-        vectors = [np.empty(0)] * len(cut)
-        for batch in length_batches([len(words) for words in cut], pick_device(self.spec.device)):
-            for index, rows in zip(batch, self.states([cut[n] for n in batch], {}), strict=True):
-                vectors[index] = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        truncated = [words[: self.room] for words in sentences]
+        lengths = [len(words) for words in truncated]
+        vectors = [np.empty(0)] * len(truncated)
+        for batch in length_batches(lengths, pick_device(self.spec.device)):
+            states = self.states([truncated[number] for number in batch], state={})
+            for number, rows in zip(batch, states, strict=True):
+                vectors[number] = rows / np.linalg.norm(rows, axis=1, keepdims=True)
         return vectors
