@@ -1,28 +1,32 @@
 """A table that can be searched and sorted in a browser, with no network."""
 
+import html
 from pathlib import Path
-from typing import Any
 
 import itables
 import pandas as pd
 from IPython.display import HTML, display
 from itables.javascript import generate_init_offline_itables_html
 
+from isolingua.arguments import type_checked
 from isolingua.atomic import replacing
 
-_OPTIONS: dict[str, Any] = {
-    "connected": False,
-    "allow_html": False,
-    "showIndex": False,
-    "maxBytes": 0,
-}
+
+def _table_html(table: pd.DataFrame) -> str:
+    """Every row, however many, with the cells as text and never as markup."""
+    return itables.to_html_datatable(
+        table, connected=False, allow_html=False, showIndex=False, maxBytes=0
+    )
 
 
-def searchable_table(table: pd.DataFrame, path: Path, rows: int) -> None:
+@type_checked
+def searchable_table(table: pd.DataFrame, path: str | Path, rows: int | None) -> None:
     """Write the whole table as a page of its own, and show its first rows in the notebook."""
-    table, library = table.round(3), generate_init_offline_itables_html(itables.options.dt_bundle)
-    head = f'<!doctype html><meta charset="utf-8"><title>{path.stem}</title>'
+    path = Path(path).expanduser()
+    table = table.round(3)
+    library = generate_init_offline_itables_html(itables.options.dt_bundle)
+    head = f'<!doctype html><meta charset="utf-8"><title>{html.escape(path.stem)}</title>'
+    body = f'<body style="font-family: sans-serif">{library}{_table_html(table)}'
     with replacing(path) as scratch:
-        whole = itables.to_html_datatable(table, **_OPTIONS)
-        scratch.write_text(f'{head}<body style="font-family: sans-serif">{library}{whole}', "utf-8")
-    display(HTML(library + itables.to_html_datatable(table[:rows], **_OPTIONS)))
+        scratch.write_text(head + body, encoding="utf-8")
+    display(HTML(library + _table_html(table[:rows])))

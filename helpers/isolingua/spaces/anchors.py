@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from isolingua.arguments import type_checked
 from isolingua.checked import require
 from isolingua.errors import InputError
 from isolingua.io import store
+from isolingua.spaces.word_rules import SIDES, WordRules, from_settings, with_aliases
 from isolingua.text.vectors import Vectors
 
 LEVELS = ("word", "sense")
+_COLUMN_TYPES = {"word": str, "sense": int, "translation": str, "links": int, "encoded": int}
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +26,8 @@ class Pairs:
 
     `table` has a row for each: `word`; `sense`, from 1 for the largest; `translation`, its most
     frequent link; `links`, the word's count in the corpus; `encoded`, the occurrences averaged.
-    Words run from the most links to the fewest.
+    Words run from the most links to the fewest. A slice, a mask or a list of row numbers in
+    brackets selects some of the rows.
     """
 
     table: pd.DataFrame
@@ -36,9 +41,14 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.table)
 
-    def __getitem__(self, rows: Any) -> "Pairs":
-        rows = np.arange(len(self))[rows]
-        return Pairs(self.table.iloc[rows].reset_index(drop=True), self.x[rows], self.y[rows])
+    def __getitem__(self, rows: slice | Sequence[int] | np.ndarray | pd.Series) -> "Pairs":
+        if isinstance(rows, str | int | float | np.generic | None):
+            raise InputError(
+                f"select rows by a slice, a mask or a list of row numbers, not by {rows!r}"
+            )
+        numbers = np.arange(len(self))[rows]
+        table = self.table.iloc[numbers].reset_index(drop=True)
+        return Pairs(table, self.x[numbers], self.y[numbers])
 
 
 def concatenate(parts: Sequence[Pairs]) -> Pairs:
@@ -69,6 +79,7 @@ class Anchors:
     settings: dict[str, Any]
     report: dict[str, int]
 
+    @type_checked
     def at(self, level: str) -> Pairs:
         """The anchors at the `word` or the `sense` level. An unsplit word is its own one sense."""
         require("level", level, LEVELS)
@@ -77,23 +88,39 @@ class Anchors:
         if self.splits is None:
             raise InputError("these anchors have no senses; build them with senses=True")
         words = self.words.table["word"]
-        both = concatenate([self.words[~words.isin(self.splits.table["word"])], self.splits])
-        return both[np.argsort(pd.Index(words).get_indexer(both.table["word"]), kind="stable")]
+        is_split = words.isin(self.splits.table["word"])
+        senses = concatenate([self.words[~is_split], self.splits])
+        word_rows = pd.Index(words).get_indexer(senses.table["word"])
+        return senses[np.argsort(word_rows, kind="stable")]
+
+    @type_checked
+    def word_rules(self, side: str) -> WordRules:
+        """How a word of the `source` or the `target` side is looked up in these anchors."""
+        require("side", side, SIDES)
+        vocabulary = self.words.table["word"] if side == "source" else self.target_words
+        return with_aliases(from_settings(self.settings, side), vocabulary)
+
+    @cached_property
+    def target_words(self) -> frozenset[str]:
+        """The target words that have a vector of their own, or are a word's most frequent link."""
+        return frozenset(self.words.table["translation"].tolist()).union(self.targets.words)
 
     def __repr__(self) -> str:
-        notes = [f"{len(self.words):,} source words", f"{len(self.targets):,} target words"]
+        notes = [f"{len(self.words):,} source words"]
         if self.splits is not None:
-            split = self.splits.table["word"].nunique()
-            notes.insert(1, f"{split:,} of them split into {len(self.splits):,} senses")
+            split_words = self.splits.table["word"].nunique()
+            notes.append(f"{split_words:,} of them split into {len(self.splits):,} senses")
+        notes.append(f"{len(self.targets):,} target words")
         return f"Anchors({'; '.join(notes)})"
 
+    @type_checked
     def save(self, path: str | Path) -> None:
         """Write one .npz file, which `load_anchors` reads."""
         store.save(path, "anchors", to_arrays(self))
 
 
 def to_arrays(anchors: Anchors) -> store.Arrays:
-    facts = {
+    metadata = {
         "targets": list(anchors.targets.words),
         "link_counts": anchors.link_counts.to_dict("list"),
         "settings": anchors.settings,
@@ -102,29 +129,30 @@ def to_arrays(anchors: Anchors) -> store.Arrays:
     arrays = {"targets": anchors.targets.array}
     for name, pairs in (("words", anchors.words), ("splits", anchors.splits)):
         if pairs is not None:
-            facts[name] = pairs.table.to_dict("list")
-            arrays |= {f"{name}_x": pairs.x, f"{name}_y": pairs.y}
-    return {"anchors": store.to_json(facts), **arrays}
+            metadata[name] = pairs.table.to_dict("list")
+            arrays[f"{name}_x"] = pairs.x
+            arrays[f"{name}_y"] = pairs.y
+    return {"anchors": store.to_json(metadata)} | arrays
 
 
 def from_arrays(arrays: store.Arrays) -> Anchors:
-    facts = store.from_json(arrays["anchors"])
+    metadata = store.from_json(arrays["anchors"])
 
-    def pairs(name: str) -> Pairs:
-        kinds = {"word": str, "sense": int, "translation": str, "links": int, "encoded": int}
-        table = pd.DataFrame(facts[name]).astype(kinds)
+    def read_pairs(name: str) -> Pairs:
+        table = pd.DataFrame(metadata[name]).astype(_COLUMN_TYPES)
         return Pairs(table, arrays[f"{name}_x"], arrays[f"{name}_y"])
 
     return Anchors(
-        pairs("words"),
-        pairs("splits") if "splits" in facts else None,
-        Vectors(facts["targets"], arrays["targets"]),
-        pd.DataFrame(facts["link_counts"]),
-        facts["settings"],
-        facts["report"],
+        words=read_pairs("words"),
+        splits=read_pairs("splits") if "splits" in metadata else None,
+        targets=Vectors(metadata["targets"], arrays["targets"]),
+        link_counts=pd.DataFrame(metadata["link_counts"]),
+        settings=metadata["settings"],
+        report=metadata["report"],
     )
 
 
+@type_checked
 def load_anchors(path: str | Path) -> Anchors:
     """Read a file written by `anchors.save`. No code in it is ever run."""
     with store.loading(path, "anchors") as arrays:

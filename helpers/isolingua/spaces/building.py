@@ -1,35 +1,75 @@
-"""From linked text to anchors."""
+"""From linked text to anchors: the two entry points, their arguments and their cache key."""
 
-from collections import Counter
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar
 
-import numpy as np
-import pandas as pd
-from threadpoolctl import threadpool_limits
-
+from isolingua.arguments import require_type
+from isolingua.checked import require
 from isolingua.compute.cache import cached, digest
-from isolingua.compute.progress import progress
-from isolingua.encoding.encoded_text import EncodedText
 from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.interface import Encoder
-from isolingua.spaces.anchors import Anchors, Pairs, concatenate, from_arrays, to_arrays
+from isolingua.io.store import Arrays
+from isolingua.spaces.anchors import Anchors, from_arrays, to_arrays
+from isolingua.spaces.averaging import average, word_vectors
+from isolingua.spaces.encoder_order import warn_if_swapped
+from isolingua.spaces.inputs import require_device, require_scheduler
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.plan import Plan, stop_list
-from isolingua.spaces.selection import at_most
-from isolingua.spaces.senses import knee_senses, translation_senses
+from isolingua.spaces.word_rules import rules_for_links, rules_of, to_settings
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
-from isolingua.text.vectors import Vectors
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 STAGE_VERSION = 1
 
+own_vectors = word_vectors  # the released name
 
-def _encoders(models: tuple[Any, Any], options: AnchorOptions, device: str) -> list[Encoder]:
-    loaded = {m: load_encoder(m, options.layers, options.max_length, device) for m in set(models)}
-    return [loaded[model] for model in models]
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
 
 
+def _arguments_checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """`type_checked` for all but the options, which `AnchorOptions` checks and converts.
+
+    A misspelt keyword gets an InputError with the nearest name, in place of Python's TypeError.
+    """
+    parameters = inspect.signature(function).parameters
+
+    @wraps(function)
+    def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+        for name in keywords:
+            require("setting", name, parameters)
+        given = dict(zip(parameters, arguments, strict=False)) | keywords
+        for name, value in given.items():
+            if parameters[name].kind is inspect.Parameter.POSITIONAL_OR_KEYWORD:
+                label = f"{function.__name__}(): `{name}`"
+                require_type(label, value, parameters[name].annotation)
+        return function(*arguments, **keywords)
+
+    return checked
+
+
+def _options_among(arguments: Mapping[str, Any]) -> AnchorOptions:
+    values = {name: arguments[name] for name in AnchorOptions.model_fields}
+    return AnchorOptions(**values)
+
+
+def _load_encoders(
+    source_model: str | Path, target_model: str | Path, options: AnchorOptions, device: str
+) -> tuple[Encoder, Encoder]:
+    require_device(device)
+    source = load_encoder(source_model, options.layers, options.max_length, device)
+    if target_model == source_model:
+        return source, source
+    return source, load_encoder(target_model, options.layers, options.max_length, device)
+
+
+@_arguments_checked
 def plan_anchors(
     corpus: Corpus,
     links: Links,
@@ -37,13 +77,33 @@ def plan_anchors(
     target_model: str | Path,
     *,
     device: str = "auto",
-    **options: Any,
+    layers: Sequence[int] | None = None,
+    max_length: int = 150,
+    subwords: bool = False,
+    min_count: int = 5,
+    max_count: int = 10_000,
+    quota: int | Literal["all"] = "all",
+    senses: bool = False,
+    sense_method: Literal["knee", "translations"] = "knee",
+    sense_threshold: int = 100,
+    sense_quota: int = 100,
+    stop_words: str | Sequence[str] = "en",
+    disjoint: bool = False,
+    selection: Literal["greedy", "random"] = "greedy",
+    budget: int | None = None,
+    seed: int = 0,
 ) -> Plan:
-    """What `build_anchors` would encode, given the same arguments."""
-    checked = AnchorOptions(**options)
-    return Plan(corpus, links, _encoders((source_model, target_model), checked, device), checked)
+    """What `build_anchors` would encode, and what that would cost. It loads no weights.
+
+    Each argument means what it means to `build_anchors`, and has the same default.
+    """
+    options = _options_among(locals())
+    encoders = _load_encoders(source_model, target_model, options, device)
+    warn_if_swapped(corpus, encoders, rules_for_links(corpus, links))
+    return Plan(corpus, links, encoders, options)
 
 
+@_arguments_checked
 def build_anchors(
     corpus: Corpus,
     links: Links,
@@ -51,12 +111,28 @@ def build_anchors(
     target_model: str | Path,
     *,
     device: str = "auto",
-    scheduler: Any = None,
-    **options: Any,
+    scheduler: "Client | str | None" = None,
+    layers: Sequence[int] | None = None,
+    max_length: int = 150,
+    subwords: bool = False,
+    min_count: int = 5,
+    max_count: int = 10_000,
+    quota: int | Literal["all"] = "all",
+    senses: bool = False,
+    sense_method: Literal["knee", "translations"] = "knee",
+    sense_threshold: int = 100,
+    sense_quota: int = 100,
+    stop_words: str | Sequence[str] = "en",
+    disjoint: bool = False,
+    selection: Literal["greedy", "random"] = "greedy",
+    budget: int | None = None,
+    seed: int = 0,
 ) -> Anchors:
     """Average each source word's vectors, and those of the target words linked to it.
 
-    Only one-to-one links are used. Work is cached, so an interrupted call resumes.
+    Only one-to-one links are used, and words are split by the tokenizer of the links. Work is
+    cached, so an interrupted call resumes. Warns if the two encoders seem to be swapped. The
+    defaults are the paper's word-level settings.
 
     Args:
         source_model: A Hugging Face encoder: a hub name, `name@revision` or a folder. Or an
@@ -64,114 +140,45 @@ def build_anchors(
         target_model: Likewise, for the target language.
         device: `auto` (CUDA, else MPS, else the CPU), or a torch device.
         scheduler: A Dask client or a scheduler's address, to encode on its workers.
-        options: `senses`, `subwords`, `quota` and the other anchor options. The defaults are
-            the paper's word-level settings.
+        layers: Layers to average; 0 is the embeddings. By default the top four.
+        max_length: Sentences are cut after this many pieces.
+        subwords: Pool the pieces of a split word, where the paper leaves it out.
+        min_count: The fewest links that give a word an anchor.
+        max_count: The most occurrences averaged for a word.
+        quota: Encode only enough sentences to give each word this many occurrences.
+        senses: Also split frequent words into senses.
+        sense_method: The paper's knee, or only splits whose translations differ.
+        sense_threshold: Only words with more links than this are clustered.
+        sense_quota: The quota of the words to be clustered.
+        stop_words: Words never clustered: a list, or a language of the stop-words package.
+        disjoint: Take the anchors from half the pairs, the candidates from the rest.
+        selection: The order in which sentences are taken.
+        budget: Stop after this many pieces.
+        seed: The seed of every random choice.
     """
-    checked = AnchorOptions(**options)
-    encoders = _encoders((source_model, target_model), checked, device)
-    settings = checked.model_dump() | {
-        "source_model": encoders[0].name,
-        "target_model": encoders[1].name,
-        "encoder_keys": [encoder.key for encoder in encoders],
-    }
+    options = _options_among(locals())
+    require_scheduler(scheduler)
+    encoders = _load_encoders(source_model, target_model, options, device)
+    source_rules, target_rules = rules_for_links(corpus, links)
+    warn_if_swapped(corpus, encoders, (source_rules, target_rules))
+
+    settings = options.model_dump()
+    settings["source_model"] = encoders[0].name
+    settings["target_model"] = encoders[1].name
+    settings["encoder_keys"] = [encoder.key for encoder in encoders]
     key = digest(
         STAGE_VERSION,
-        settings,
-        sorted(stop_list(checked.stop_words)) if checked.senses else None,
+        settings | to_settings(source_rules, target_rules),
+        sorted(stop_list(options.stop_words, source_rules)) if options.senses else None,
         [list(corpus.source), list(corpus.target)],
         [links.pair, links.source, links.target, links.pairs, links.tokenizer],
     )
 
-    def compute() -> dict[str, np.ndarray]:
-        plan = Plan(corpus, links, encoders, checked)
+    def compute() -> Arrays:
+        plan = Plan(corpus, links, encoders, options)
         plan.encode(scheduler)
-        return to_arrays(_assemble(plan, settings))
+        # The tokenizer may have recognized a language that the corpus does not name.
+        rules = to_settings(rules_of(plan.source.words), rules_of(plan.target.words))
+        return to_arrays(average(plan, settings | rules))
 
     return from_arrays(cached("anchors", key, compute))
-
-
-def _assemble(plan: Plan, settings: dict[str, Any]) -> Anchors:
-    link_counts = _link_counts(plan)
-    words = _word_anchors(plan, link_counts)
-    report = {
-        "pairs": len(plan.costs),
-        "pieces": int(plan.costs.sum()),
-        "pairs encoded": len(plan.pairs),
-        "pieces encoded": plan.pieces,
-        "usable links": len(plan.links),
-        "words clustered": int(plan.clustered.sum()),
-    }
-    for side, text in (("source", plan.source), ("target", plan.target)):
-        report |= {f"{side} words {reason}": count for reason, count in text.skipped.items()}
-    return Anchors(
-        words,
-        _sense_anchors(plan, words) if plan.options.senses else None,
-        own_vectors(plan.target, plan.target_sentences, plan.options),
-        link_counts,
-        settings,
-        report,
-    )
-
-
-def _link_counts(plan: Plan) -> pd.DataFrame:
-    """Each word's translations, most frequent first; of equals, the one linked earliest."""
-    counts = plan.links.groupby(["word", "translation"], sort=False).size()
-    counts = counts.sort_values(ascending=False, kind="stable").reset_index(name="links")
-    return plan.spelt(counts)
-
-
-def _word_anchors(plan: Plan, link_counts: pd.DataFrame) -> Pairs:
-    ids, rows, encoded = np.unique(plan.used["word"], return_inverse=True, return_counts=True)
-    words = [plan.source.words.vocabulary[index] for index in ids]
-    usual = link_counts.drop_duplicates("word").set_index("word")["translation"]
-    table = pd.DataFrame({"word": words, "sense": 1, "translation": usual[words].to_numpy()})
-    pairs = Pairs(
-        table.assign(links=plan.counts[ids], encoded=encoded),
-        plan.source.means(plan.used["source"].to_numpy(), rows, len(ids)),
-        plan.target.means(plan.used["target"].to_numpy(), rows, len(ids)),
-    )
-    return pairs[np.argsort(-plan.counts[ids], kind="stable")]
-
-
-def _sense_anchors(plan: Plan, words: Pairs) -> Pairs:
-    parts, seed = [words[:0]], plan.options.seed
-    groups = plan.used[plan.clustered[plan.used["word"]]].groupby("word")
-    # One thread is the quickest on so few points, and gives the same clusters every time.
-    with threadpool_limits(1):
-        for number, rows in progress("clustering", groups, unit=" words"):
-            x = plan.source.vectors(rows["source"].to_numpy())
-            linked = [plan.target.words.vocabulary[index] for index in rows["translation"]]
-            if plan.options.sense_method == "knee":
-                senses = knee_senses(x, seed)
-            else:
-                senses = translation_senses(x, linked, seed)
-            if not senses.any():
-                continue
-            y = plan.target.vectors(rows["target"].to_numpy())
-            members = [np.flatnonzero(senses == sense) for sense in range(senses.max() + 1)]
-            table = {
-                "word": plan.source.words.vocabulary[number],
-                "sense": range(1, len(members) + 1),
-                "translation": [
-                    Counter(linked[i] for i in m).most_common(1)[0][0] for m in members
-                ],
-                "links": plan.counts[number],
-                "encoded": map(len, members),
-            }
-            means = (np.stack([side[m].mean(axis=0) for m in members]) for side in (x, y))
-            parts.append(Pairs(pd.DataFrame(table), *means))
-    return concatenate(parts)
-
-
-def own_vectors(text: EncodedText, sentences: np.ndarray, options: AnchorOptions) -> Vectors:
-    """Each word's mean over these sentences, if the whole text has it `min_count` times."""
-    text.encode(sentences)
-    ids = text.words.ids
-    counts = np.bincount(ids[text.usable], minlength=len(text.words.vocabulary))
-    chosen = np.repeat(np.isin(np.arange(len(text.words)), sentences), text.words.lengths)
-    tokens = np.flatnonzero(text.usable & chosen & (counts[ids] >= options.min_count))
-    tokens = tokens[at_most(ids[tokens], options.max_count, options.seed)]
-    present, rows = np.unique(ids[tokens], return_inverse=True)
-    order = np.argsort(-counts[present], kind="stable")
-    words = [text.words.vocabulary[index] for index in present[order]]
-    return Vectors(words, text.means(tokens, rows, len(present))[order])

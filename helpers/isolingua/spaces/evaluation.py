@@ -1,21 +1,30 @@
 """Bilingual dictionary induction: score a mapping's translations against a dictionary."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 import pandas as pd
 
+from isolingua.arguments import type_checked
 from isolingua.compute.cache import digest
-from isolingua.errors import InputError, InputWarning
+from isolingua.errors import InputError, warn
 from isolingua.intervals import wilson
-from isolingua.spaces.mapping import SpaceMap
+from isolingua.spaces.direction import wrong_direction
+from isolingua.spaces.inputs import as_strings
+from isolingua.spaces.methods import METHODS
 from isolingua.spaces.ranking import ranked
-from isolingua.text.dictionary import as_dictionary
-from isolingua.text.words import word_key
+from isolingua.spaces.retrieval import Index
+from isolingua.spaces.space_map import SpaceMap
+from isolingua.spaces.word_rules import SIDES, keyed_dictionary
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Gold = dict[str, frozenset[str]]
+_HIT_COLUMNS = {"map": "hit", "most frequent link": "link_hit", "copy the word": "copy_hit"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,42 +61,68 @@ class Evaluation:
             f"{self.candidates:,} {self.protocol} candidates\n{self.signature}"
         )
 
-    def row(self) -> dict[str, Any]:
+    def row(self) -> dict[str, float | str]:
         """The scores as one row of a table."""
         return {name: value for name, value in vars(self).items() if name != "details"}
 
     def systems(self) -> pd.DataFrame:
         """P@1 with its interval for the map and for the two controls."""
-        hits = {"map": "hit", "most frequent link": "link_hit", "copy the word": "copy_hit"}
-        rows = [{"system": name} | precision(self.details[column]) for name, column in hits.items()]
+        rows = []
+        for system, column in _HIT_COLUMNS.items():
+            rows.append({"system": system} | precision(self.details[column]))
         return pd.DataFrame(rows)
 
-    def results(self) -> list[dict[str, Any]]:
+    def results(self) -> list[dict[str, float | str]]:
         """The scores as tidy rows, one a metric."""
-        shared = {"n": self.queries, "protocol": self.protocol, "signature": self.signature}
-        names = ("p1", "p5", "control", "copy", "coverage")
-        rows = [{"metric": name, "value": getattr(self, name)} | shared for name in names]
-        return [rows[0] | {"low": self.low, "high": self.high}, *rows[1:]]
+        rows = []
+        for metric in ("p1", "p5", "control", "copy", "coverage"):
+            row = {
+                "metric": metric,
+                "value": getattr(self, metric),
+                "n": self.queries,
+                "protocol": self.protocol,
+                "signature": self.signature,
+            }
+            if metric == "p1":
+                row["low"] = self.low
+                row["high"] = self.high
+            rows.append(row)
+        return rows
 
 
-def precision(hits: Any) -> dict[str, float]:
-    """`p1` in percent, its 95% interval from `low` to `high`, and `n`."""
-    right, n = int(np.sum(hits)), len(hits)
+def precision(hits: "ArrayLike") -> dict[str, float]:
+    """The share of right answers, from True or False for each query.
+
+    Gives `p1` in percent, its 95% Wilson interval from `low` to `high`, and the queries `n`.
+    """
+    values = np.asarray(hits, dtype=object)
+    if values.ndim != 1 or not all(_is_hit_or_miss(value) for value in values):
+        raise InputError("precision(): `hits` must be a list with True or False for each query")
+    right = int(values.astype(bool).sum())
+    n = len(values)
     low, high = wilson(right, n)
     return {"p1": 100 * right / n if n else np.nan, "low": 100 * low, "high": 100 * high, "n": n}
 
 
+def _is_hit_or_miss(value: object) -> bool:
+    return isinstance(value, int | float | np.bool_ | np.number) and value in (0, 1)
+
+
+@type_checked
 def evaluate(
     mapping: SpaceMap,
-    test: Mapping,
+    test: Mapping[str, Iterable[str]],
     *,
-    protocol: str = "linked",
+    protocol: str | None = "linked",
     retrieval: str = "csls",
     k: int = 10,
-    link_weight: float = 0,
+    link_weight: float | None = 0,
     queries: Iterable[str] | None = None,
 ) -> Evaluation:
-    """Translate the test words, and count the right answers. Warns if any was in the fit.
+    """Translate the test words, and count the right answers.
+
+    Warns if any of them was in the fit, or if the dictionary seems to run from the target language
+    to the source.
 
     Args:
         protocol: The candidates. `linked`, the paper's: for each source anchor, the mean of the
@@ -100,67 +135,118 @@ def evaluate(
         queries: Score exactly these words; one that has no anchor counts as wrong. By default
             the queries are the test words with an anchor and a right answer among the candidates.
     """
-    gold, index = as_dictionary(test), mapping.index(protocol, retrieval, k)
-    anchored = set(mapping.pairs.table["word"])
-    if queries is None:
-        words = [w for w in gold if w in anchored and gold[w] & index.numbers.keys()]
-    else:
-        words = list(dict.fromkeys(map(word_key, queries)))
-    if strangers := [word for word in words if word not in gold]:
-        raise InputError(f"the query {strangers[0]!r} is not in the test dictionary")
-    if not (known := [word for word in words if word in anchored]):
-        raise InputError(
-            f"none of the {len(gold):,} test words has an anchor and a translation among the "
-            "candidates; check that the dictionary runs from the source language to the target"
-        )
-    if leaked := mapping.fitted.intersection(words):
-        warnings.warn(
+    anchors = mapping.anchors
+    protocol = protocol or mapping.default_protocol
+    index = mapping.index(protocol, retrieval, k)
+    gold = keyed_dictionary(test, anchors.word_rules("source"), anchors.word_rules("target"))
+    words = _query_words(mapping, index, gold, queries, wrong_direction(test, anchors))
+    leaked = mapping.fitted.intersection(words)
+    if leaked:
+        warn(
             f"{len(leaked):,} of the {len(words):,} queries were in the fit, which inflates the "
-            "score; use fit_mapping(..., exclude=test)",
-            InputWarning,
-            stacklevel=2,
+            "score; use fit_mapping(..., exclude=test)"
         )
 
-    rows = mapping.pairs.table
-    main = mapping.pairs[rows["word"].isin(known) & (rows["sense"] == 1)]
-    found, _ = ranked(mapping, index, main, 5, link_weight)
-    answers = dict(zip(main.table["word"], found.tolist(), strict=True))
-    table = mapping.anchors.words.table.set_index("word").reindex(words)
-    details = pd.DataFrame(
+    details = _details(mapping, index, gold, words, link_weight or 0)
+    percent = 100 * details[["hit", "hit5", "link_hit", "copy_hit"]].mean()
+    interval = precision(details["hit"])
+    search = f"csls{k}" if retrieval == "csls" else "nn"
+    if link_weight:
+        search += f"+{link_weight:g}links"
+    queries_digest = digest([(word, sorted(gold[word])) for word in sorted(words)])
+    return Evaluation(
+        p1=float(percent["hit"]),
+        low=interval["low"],
+        high=interval["high"],
+        p5=float(percent["hit5"]),
+        control=float(percent["link_hit"]),
+        copy=float(percent["copy_hit"]),
+        queries=len(words),
+        coverage=100 * len(words) / len(gold),
+        candidates=len(index.words),
+        protocol=protocol,
+        signature=f"{protocol}|{search}|{_signature(mapping)}|queries:{queries_digest[:6]}",
+        details=details,
+    )
+
+
+def _query_words(
+    mapping: SpaceMap,
+    index: Index,
+    gold: Gold,
+    queries: Iterable[str] | None,
+    direction_evidence: str | None,
+) -> list[str]:
+    """The words to score. Evidence of a wrong direction joins the error, or else is a warning."""
+
+    def refuse(problem: str, advice: str) -> NoReturn:
+        raise InputError(f"{problem}; {direction_evidence or advice}")
+
+    anchored = set(mapping.pairs.table["word"].tolist())
+    if queries is None:
+        candidates = index.numbers.keys()
+        words = [word for word in gold if word in anchored and gold[word] & candidates]
+    else:
+        keys = mapping.anchors.word_rules("source").keys(as_strings("queries", queries))
+        words = list(dict.fromkeys(keys))
+    for word in words:
+        if word not in gold:
+            refuse(f"the query {word!r} is not in the test dictionary", "leave it out")
+    if anchored.isdisjoint(words):
+        refuse(
+            f"none of the {len(gold):,} test words has an anchor and a translation among the "
+            "candidates",
+            "check that the dictionary runs from the source language to the target",
+        )
+    if direction_evidence:
+        warn(direction_evidence)
+    return words
+
+
+def _details(
+    mapping: SpaceMap, index: Index, gold: Gold, words: list[str], link_weight: float
+) -> pd.DataFrame:
+    """A row for each query. The map answers for a word's most frequent sense."""
+    senses = mapping.pairs.table
+    main_senses = mapping.pairs[senses["word"].isin(words) & (senses["sense"] == 1)]
+    translations, _ = ranked(mapping, index, main_senses, 5, link_weight)
+    answers: dict[str, list[str]] = {word: [] for word in words}
+    answers.update(zip(main_senses.table["word"], translations.tolist(), strict=True))
+    anchor_rows = mapping.anchors.words.table.set_index("word").reindex(words)
+    most_frequent_link = anchor_rows["translation"]
+    return pd.DataFrame(
         {
-            "answer": [answers.get(word, [""])[0] for word in words],
-            "hit": [not gold[word].isdisjoint(answers.get(word, [])[:1]) for word in words],
-            "hit5": [not gold[word].isdisjoint(answers.get(word, [])) for word in words],
-            "link": table["translation"].fillna(""),
-            "link_hit": [link in gold[word] for word, link in table["translation"].items()],
+            "answer": [answers[word][0] if answers[word] else "" for word in words],
+            "hit": [not gold[word].isdisjoint(answers[word][:1]) for word in words],
+            "hit5": [not gold[word].isdisjoint(answers[word]) for word in words],
+            "link": most_frequent_link.fillna(""),
+            "link_hit": [link in gold[word] for word, link in most_frequent_link.items()],
             "copy_hit": [word in gold[word] for word in words],
-            "links": table["links"].fillna(0).astype(int),
+            "links": anchor_rows["links"].fillna(0).astype(int),
         }
     )
-    p1, p5, control, copy = (100 * details[["hit", "hit5", "link_hit", "copy_hit"]].mean()).tolist()
-    _, low, high, _ = precision(details["hit"]).values()
-    search = f"csls{k}" if retrieval == "csls" else "nn"
-    search += f"+{link_weight:g}links" if link_weight else ""
-    asked = digest([(word, sorted(gold[word])) for word in sorted(words)])[:6]
-    signature = f"{protocol}|{search}|{_signature(mapping)}|queries:{asked}"
-    counts = len(words), 100 * len(words) / len(gold), len(index.words)
-    return Evaluation(p1, low, high, p5, control, copy, *counts, protocol, signature, details)
 
 
 def _signature(mapping: SpaceMap) -> str:
-    fit, built = mapping.settings, mapping.anchors.settings
-    models = (built[f"{side}_model"].partition("@")[0] for side in ("source", "target"))
+    """How the map and its anchors were made, in one line."""
+    fit = mapping.settings
+    built = mapping.anchors.settings
+    method = fit["method"]
+    if method not in METHODS or METHODS[method].strength is not None:
+        method += f":{fit['strength']:g}"
+    supervision = "dictionary" if fit["seeded"] else "all"
+    models = [built[f"{side}_model"].partition("@")[0] for side in SIDES]
     # The digest stands for the data, the model revisions and the remaining options.
     options = {name: value for name, value in built.items() if not name.endswith("_model")}
-    return "|".join(
-        [
-            fit["method"] + (f":{fit['strength']:g}" if fit["method"] != "procrustes" else ""),
-            fit["level"],
-            f"norm:{fit['iterations']}",
-            f"fit:{'dictionary' if fit['seeded'] else 'all'}:{len(mapping.fitted)}",
-            "+".join(Path(model).name for model in models),
-            "pooled" if built["subwords"] else "whole",
-            f"quota:{built['quota']}",
-            f"anchors:{digest(options, mapping.anchors.words.table.to_dict('list'))[:6]}",
-        ]
-    )
+    anchors_digest = digest(options, mapping.anchors.words.table.to_dict("list"))
+    parts = [
+        method,
+        fit["level"],
+        f"norm:{fit['iterations']}",
+        f"fit:{supervision}:{len(mapping.fitted)}",
+        "+".join(Path(model).name for model in models),
+        "pooled" if built["subwords"] else "whole",
+        f"quota:{built['quota']}",
+        f"anchors:{anchors_digest[:6]}",
+    ]
+    return "|".join(parts)

@@ -20,23 +20,26 @@ def _take(words: np.ndarray, needs: np.ndarray) -> int:
 def _cover(
     words: np.ndarray, bounds: np.ndarray, costs: np.ndarray, needs: np.ndarray
 ) -> np.ndarray:
-    heap = [(-(bounds[s + 1] - bounds[s]) / costs[s], s) for s in range(len(costs))]
+    # The heap gives its smallest first, so gains are negated. At first, all words count as needed.
+    sizes = bounds[1:] - bounds[:-1]
+    heap = [(-sizes[sentence] / costs[sentence], sentence) for sentence in range(len(costs))]
     heapq.heapify(heap)
-    chosen, size = np.empty(len(costs), np.int64), 0
+    chosen = np.empty(len(costs), np.int64)
+    chosen_count = 0
     while heap:
-        _, s = heapq.heappop(heap)
-        own = words[bounds[s] : bounds[s + 1]]
-        gain = _take(own, needs) / costs[s]
+        _, sentence = heapq.heappop(heap)
+        sentence_words = words[bounds[sentence] : bounds[sentence + 1]]
+        gain = _take(sentence_words, needs) / costs[sentence]
         # A sentence's gain never grows, so if it still beats the next one's old gain, it is best.
-        if gain > 0 and (not heap or (-gain, s) <= heap[0]):
-            chosen[size] = s
-            size += 1
+        if gain > 0 and (not heap or (-gain, sentence) <= heap[0]):
+            chosen[chosen_count] = sentence
+            chosen_count += 1
             continue
-        for word in own:
+        for word in sentence_words:
             needs[word] += 1
         if gain > 0:
-            heapq.heappush(heap, (-gain, s))
-    return chosen[:size]
+            heapq.heappush(heap, (-gain, sentence))
+    return chosen[:chosen_count]
 
 
 def greedy_cover(
@@ -53,7 +56,9 @@ def greedy_cover(
 def at_most(words: np.ndarray, limit: int, seed: int) -> np.ndarray:
     """A mask that keeps a random `limit` occurrences of each word, or all if it has fewer."""
     shuffled = np.random.default_rng(seed).permutation(len(words))
-    order = shuffled[np.argsort(words[shuffled], kind="stable")]
+    by_word = shuffled[np.argsort(words[shuffled], kind="stable")]
+    sorted_words = words[by_word]
+    rank_within_word = np.arange(len(words)) - sorted_words.searchsorted(sorted_words)
     keep = np.empty(len(words), dtype=bool)
-    keep[order] = np.arange(len(words)) - words[order].searchsorted(words[order]) < limit
+    keep[by_word] = rank_within_word < limit
     return keep

@@ -2,89 +2,158 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
+from isolingua.arguments import type_checked
 from isolingua.compute.cache import cached, digest
 from isolingua.encoding.interface import Spec
 from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.errors import InputError
 from isolingua.io.store import Arrays, from_json, to_json
 from isolingua.spaces.anchors import Anchors, Pairs
+from isolingua.spaces.inputs import as_strings, require_at_least
+from isolingua.spaces.word_rules import WordRules, rules_of
 from isolingua.text.vectors import Vectors
-from isolingua.text.words import tokenize, word_key
 
 STAGE_VERSION = 1
 FASTTEXT = {"sg": 1, "vector_size": 100, "epochs": 10, "min_count": 1, "bucket": 200_000}
 
 
-def train_fasttext(sentences: Sequence[str], seed: int = 0) -> Vectors:
-    """Skip-gram vectors with character n-grams (Bojanowski et al. 2017), for every word."""
+def _cache_key(inputs: list[object], rules: WordRules) -> str:
+    """The default rules add nothing to a key."""
+    if rules != WordRules():
+        inputs = [*inputs, rules.tokenizer, rules.language]
+    return digest(STAGE_VERSION, *inputs)
+
+
+@type_checked
+def train_fasttext(
+    sentences: Sequence[str],
+    seed: int = 0,
+    *,
+    tokenizer: str = "words",
+    language: str | None = None,
+) -> Vectors:
+    """Skip-gram vectors with character n-grams (Bojanowski et al. 2017), for every word.
+
+    They are 100 wide, for words in lower case, and are cached.
+
+    Args:
+        tokenizer, language: How to split the sentences; give those of the anchors' links.
+    """
+    sentences = as_strings("sentences", sentences)
+    require_at_least("seed", seed, 0)
+    rules = WordRules(tokenizer, language)
 
     def compute() -> Arrays:
         from gensim.models import FastText
 
-        tokens = tokenize(sentences).keyed()
+        tokens = rules.tokenize(sentences).keyed()
+        if not tokens.vocabulary:
+            raise InputError("the sentences hold no word to train on")
         text = [tokens[number] for number in range(len(tokens))]
         trained = FastText(text, seed=seed, workers=1, **FASTTEXT).wv  # one worker is repeatable
         return {"words": to_json(trained.index_to_key), "array": trained.vectors}
 
-    arrays = cached("fasttext", digest(STAGE_VERSION, FASTTEXT, list(sentences), seed), compute)
+    arrays = cached("fasttext", _cache_key([FASTTEXT, sentences, seed], rules), compute)
     return Vectors(from_json(arrays["words"]), arrays["array"])
 
 
-def input_embeddings(model: str, words: Iterable[str], sentences: Sequence[str]) -> Vectors:
-    """Each word's rows of the model's embedding table, averaged over its pieces.
+def _usual_spellings(sentences: Sequence[str], rules: WordRules) -> dict[str, str]:
+    """For each key, the form in which the text most often has it."""
+    tokens = rules.tokenize(sentences)
+    rarest_first = np.argsort(np.bincount(tokens.ids), kind="stable")
+    spellings = [tokens.vocabulary[word_id] for word_id in rarest_first]
+    keys = rules_of(tokens).keys(spellings)
+    return dict(zip(keys, spellings, strict=True))
 
-    A word is looked up as the text most often writes it, which matters to a cased model.
+
+@type_checked
+def input_embeddings(
+    model: str | Path,
+    words: Iterable[str],
+    sentences: Sequence[str],
+    *,
+    tokenizer: str = "words",
+    language: str | None = None,
+) -> Vectors:
+    """Each word's rows of a Hugging Face model's embedding table, averaged over its pieces.
+
+    Args:
+        words: In lower case, as anchors have them. One that gives no piece is left out.
+        sentences: A word is looked up as these most often write it, which matters to a cased model.
+        tokenizer, language: How to split the sentences; give those of the anchors' links.
     """
-    encoder, wanted = TransformerEncoder(Spec(model, device="cpu")), sorted(set(words))
+    wanted = sorted(set(as_strings("words", words)))
+    sentences = as_strings("sentences", sentences)
+    rules = WordRules(tokenizer, language)
+    encoder = TransformerEncoder(Spec(str(model), device="cpu"))
 
     def compute() -> Arrays:
-        tokens, usual = tokenize(sentences), {}
-        for index in np.argsort(np.bincount(tokens.ids), kind="stable"):
-            usual[word_key(tokens.vocabulary[index])] = tokens.vocabulary[index]
+        usual = _usual_spellings(sentences, rules)
+        piece_ids = encoder.piece_ids([usual.get(word, word) for word in wanted])
         table = encoder.network.get_input_embeddings().weight.detach().numpy()
-        pieces = zip(wanted, encoder.piece_ids([usual.get(w, w) for w in wanted]), strict=True)
-        rows = {word: table[ids].mean(axis=0) for word, ids in pieces if ids}
-        return {"words": to_json(list(rows)), "array": np.array(list(rows.values()), np.float16)}
+        found = []
+        means = []
+        for word, ids in zip(wanted, piece_ids, strict=True):
+            if ids:
+                found.append(word)
+                means.append(table[ids].mean(axis=0))
+        array = np.array(means, np.float16).reshape(len(found), table.shape[1])
+        return {"words": to_json(found), "array": array}
 
-    key = digest(STAGE_VERSION, encoder.key, wanted, list(sentences))
-    arrays = cached("embeddings", key, compute)
+    arrays = cached("embeddings", _cache_key([encoder.key, wanted, sentences], rules), compute)
     return Vectors(from_json(arrays["words"]), arrays["array"].astype(np.float32))
 
 
+@type_checked
 def restricted(anchors: Anchors, source: Container[str], target: Container[str]) -> Anchors:
     """Only the anchors whose word and translations are in these two vocabularies."""
-    tables = [pairs.table for pairs in (anchors.words, anchors.splits) if pairs is not None]
-    rows = (
-        row for table in tables for row in zip(table["word"], table["translation"], strict=True)
-    )
-    lacking = {word for word, label in rows if word not in source or label not in target}
+    lacking = set()
+    for pairs in (anchors.words, anchors.splits):
+        if pairs is None:
+            continue
+        for word, translation in zip(pairs.table["word"], pairs.table["translation"], strict=True):
+            if word not in source or translation not in target:
+                lacking.add(word)
     if lacking.issuperset(anchors.words.table["word"]):
         raise InputError("the vectors hold none of the anchors' words; are the languages swapped?")
 
-    def kept(pairs: Pairs) -> Pairs:
+    def covered(pairs: Pairs) -> Pairs:
         return pairs[~pairs.table["word"].isin(lacking)]
 
-    targets = [word for word in anchors.targets.words if word in target]
+    target_words = [word for word in anchors.targets.words if word in target]
     return replace(
         anchors,
-        words=kept(anchors.words),
-        splits=None if anchors.splits is None else kept(anchors.splits),
-        targets=Vectors(targets, anchors.targets.of(targets)),
+        words=covered(anchors.words),
+        splits=None if anchors.splits is None else covered(anchors.splits),
+        targets=Vectors(target_words, anchors.targets.of(target_words)),
     )
 
 
+@type_checked
 def static_anchors(anchors: Anchors, source: Vectors, target: Vectors, name: str) -> Anchors:
-    """The same words and candidates, as far as the vectors have them, with static vectors."""
+    """The same words and candidates, as far as the vectors have them, with static vectors.
+
+    A map fitted on the result is scored on the same terms as one fitted on `anchors`.
+
+    Args:
+        source, target: From `read_vectors`, `train_fasttext` or `input_embeddings`.
+        name: What to call the vectors in the signature of a score.
+    """
     anchors = restricted(anchors, source, target)
-    table, targets = anchors.words.table, anchors.targets.words
-    settings = {key: value for key, value in anchors.settings.items() if key != "encoder_keys"}
+    table = anchors.words.table
+    target_words = anchors.targets.words
+    settings = dict(anchors.settings)
+    settings.pop("encoder_keys", None)
+    settings["source_model"] = name
+    settings["target_model"] = name
     return replace(
         anchors,
         words=Pairs(table, source.of(table["word"]), target.of(table["translation"])),
         splits=None,
-        targets=Vectors(targets, target.of(targets)),
-        settings=settings | {"source_model": name, "target_model": name},
+        targets=Vectors(target_words, target.of(target_words)),
+        settings=settings,
     )

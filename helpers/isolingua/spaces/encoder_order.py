@@ -1,0 +1,82 @@
+"""Notice two encoders that were given in the wrong order.
+
+An encoder for another language rarely meets an unknown word, since it can spell most of them from
+letters. What gives it away is the number of pieces that it takes to do so.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from isolingua.encoding.interface import Encoder
+from isolingua.errors import warn
+from isolingua.spaces.word_rules import WordRules
+from isolingua.text.corpus import Corpus
+from isolingua.text.words import without_optional_marks
+
+SAMPLE_SENTENCES = 300
+SAMPLE_CHARACTERS = 500  # of each sentence
+FEWEST_WORDS = 30  # distinct ones; fewer say too little about a language
+
+# A side's gain is its pieces as given over its pieces when swapped. A row is the least gain of
+# either side and the least product of the two: both sides gain clearly, or one gains very much at
+# next to no cost to the other. Two multilingual encoders meet neither, though one may be the better
+# at some language.
+SIGNS_OF_A_SWAP = ((1.05, 1.25), (0.95, 1.65))
+
+
+def sample_words(sentences: Sequence[str], rules: WordRules) -> dict[str, int]:
+    """The counts of the words with letters, in sentences from all through the text."""
+    step = max(len(sentences) // SAMPLE_SENTENCES, 1)
+    sample = [sentence[:SAMPLE_CHARACTERS] for sentence in list(sentences)[::step]]
+    tokens = rules.tokenize(sample)
+    counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
+    return {
+        word: int(count)
+        for word, count in zip(tokens.vocabulary, counts, strict=True)
+        if any(character.isalpha() for character in word)
+    }
+
+
+def pieces_a_word(encoder: Encoder, counts: dict[str, int]) -> float:
+    """The mean over the occurrences. An unknown word counts a piece for each of its bytes."""
+    words = [without_optional_marks(word) for word in counts]
+    pieces, known = encoder.pieces(words)
+    byte_counts = [len(word.encode(errors="replace")) for word in words]
+    costs = np.where(known, pieces, byte_counts)
+    return float(np.average(costs, weights=list(counts.values())))
+
+
+def seems_swapped(given: Sequence[float], swapped: Sequence[float]) -> bool:
+    """From the pieces a word of the two sides, as given and with the encoders swapped."""
+    gains = np.divide(given, swapped)
+    return any(gains.min() >= each and gains.prod() >= both for each, both in SIGNS_OF_A_SWAP)
+
+
+def warn_if_swapped(
+    corpus: Corpus, encoders: Sequence[Encoder], rules: Sequence[WordRules]
+) -> None:
+    """It needs only the tokenizers and a sample of the text, so it runs on a warm cache too."""
+    source_encoder, target_encoder = encoders
+    if source_encoder.key == target_encoder.key:
+        return
+    source_words = sample_words(corpus.source, rules[0])
+    target_words = sample_words(corpus.target, rules[1])
+    if min(len(source_words), len(target_words)) < FEWEST_WORDS:
+        return
+    given = [
+        pieces_a_word(source_encoder, source_words),
+        pieces_a_word(target_encoder, target_words),
+    ]
+    swapped = [
+        pieces_a_word(target_encoder, source_words),
+        pieces_a_word(source_encoder, target_words),
+    ]
+    if seems_swapped(given, swapped):
+        warn(
+            "the two encoders seem to be swapped: as given, the source and the target text take "
+            f"{given[0]:.1f} and {given[1]:.1f} pieces a word, against {swapped[0]:.1f} and "
+            f"{swapped[1]:.1f} with source_model={target_encoder.spec.model!r} and "
+            f"target_model={source_encoder.spec.model!r}. Swap the models, or the two sides of "
+            "the corpus"
+        )

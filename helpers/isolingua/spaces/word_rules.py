@@ -1,0 +1,107 @@
+"""How the words of anchors were split and keyed, so that later look-ups can do the same."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from isolingua.errors import InputError
+from isolingua.spaces.inputs import as_strings
+from isolingua.text.corpus import Corpus
+from isolingua.text.links import Links
+from isolingua.text.words import Tokens, split_words, tokenize, word_key
+
+SIDES = ("source", "target")
+LANGUAGE_AWARE = "icu"
+_CAPITALS = {"ı": "I", "i": "İ"}  # as Turkish has them
+
+
+@dataclass(frozen=True)
+class WordRules:
+    """The tokenizer and the language of one side. Only the language-aware one uses a language.
+
+    Attributes:
+        aliases: Further keys under which a word is found; see `with_aliases`.
+    """
+
+    tokenizer: str = "words"
+    language: str | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def language_aware(self) -> bool:
+        return self.tokenizer == LANGUAGE_AWARE
+
+    def key(self, word: str) -> str:
+        key = word_key(word, self.language if self.language_aware else None)
+        return self.aliases.get(key, key)
+
+    def keys(self, words: Iterable[str]) -> list[str]:
+        return [self.key(word) for word in words]
+
+    def split(self, sentence: str) -> list[str]:
+        return split_words(sentence, self.tokenizer, self.language)
+
+    def tokenize(self, sentences: Iterable[str]) -> Tokens:
+        return tokenize(sentences, self.tokenizer, self.language)
+
+
+def with_aliases(rules: WordRules, vocabulary: Iterable[str]) -> WordRules:
+    """The rules, which also find a capitalized word that was put in lower case with no language.
+
+    A dictionary may have been read so. Turkish Işık then comes as işık and not ışık, and İyi as
+    iyi with a second dot. An alias never hides a word of the vocabulary.
+    """
+    if rules.language is None:
+        return rules
+    words = {word for word in vocabulary if word[:1] in _CAPITALS}
+    aliases = {}
+    for word in words:
+        alias = word_key(_CAPITALS[word[0]] + word[1:])
+        if alias not in words:
+            aliases[alias] = word
+    return replace(rules, aliases=aliases)
+
+
+def rules_of(tokens: Tokens) -> WordRules:
+    """The rules that these tokens follow, with the language that was found if none was given."""
+    return WordRules(tokens.tokenizer, tokens.language)
+
+
+def rules_for_links(corpus: Corpus, links: Links) -> tuple[WordRules, WordRules]:
+    """The rules by which the positions of these links count the words of each side."""
+    if links.tokenizer != LANGUAGE_AWARE:
+        return WordRules(links.tokenizer), WordRules(links.tokenizer)
+    source_language, target_language = getattr(corpus, "languages", None) or (None, None)
+    return WordRules(links.tokenizer, source_language), WordRules(links.tokenizer, target_language)
+
+
+def to_settings(source: WordRules, target: WordRules) -> dict[str, Any]:
+    """What anchors record of the rules: nothing, unless they depend on the language."""
+    if not source.language_aware:
+        return {}
+    return {"tokenizer": source.tokenizer, "languages": [source.language, target.language]}
+
+
+def from_settings(settings: Mapping[str, Any], side: str) -> WordRules:
+    if "tokenizer" not in settings:
+        return WordRules()
+    return WordRules(settings["tokenizer"], settings["languages"][SIDES.index(side)])
+
+
+def keyed_dictionary(
+    dictionary: Mapping[str, Iterable[str]], source: WordRules, target: WordRules
+) -> dict[str, frozenset[str]]:
+    """Each word's translations, which may be given as one or as several, all under their keys."""
+    keyed: dict[str, frozenset[str]] = {}
+    for word, translations in dictionary.items():
+        if not isinstance(word, str) or not isinstance(translations, Iterable):
+            raise InputError(
+                f"a dictionary must map words to translations, not {word!r} to {translations!r}; "
+                "see read_dictionary()"
+            )
+        if isinstance(translations, str):
+            translations = [translations]
+        translations = as_strings(f"dictionary[{word!r}]", translations)
+        key = source.key(word)
+        keyed[key] = keyed.get(key, frozenset()).union(target.keys(translations))
+    return keyed
