@@ -1,1 +1,1 @@
-"""Word alignment: fast_align, symmetrization and the alignment error rate."""
+"""Word alignment: three aligners, symmetrization and the alignment error rate."""

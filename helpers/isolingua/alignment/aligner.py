@@ -1,83 +1,148 @@
 """From a corpus to its links."""
 
-import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from isolingua.alignment.fast_align import fast_align
-from isolingua.alignment.symmetrization import METHODS, combine
-from isolingua.compute.cache import cached, digest
-from isolingua.errors import InputError, InputWarning
+from isolingua.alignment.bitext import Bitext, split_corpus
+from isolingua.alignment.decoding import POSTERIOR
+from isolingua.alignment.methods import find_method
+from isolingua.alignment.model import EncoderOptions, Scheduler
+from isolingua.alignment.trained import Aligner
+from isolingua.arguments import type_checked
+from isolingua.compute.cache import CacheError, cached, digest
+from isolingua.errors import InputError
 from isolingua.io.store import Arrays, from_json, to_json
 from isolingua.text.corpus import Corpus
-from isolingua.text.links import Links
-from isolingua.text.words import Tokens, require_segmented, tokenize
+from isolingua.text.links import Languages, Links
 
 STAGE_VERSION = 1
-MAX_WORDS = 1000  # the cost of a pair is the product of its two lengths
 
 
-def align(corpus: Corpus, symmetrize: str = "intersect", *, tokenizer: str = "words") -> Links:
-    """Link the words of each sentence pair with fast_align.
+def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
+    if languages is None:
+        languages = getattr(corpus, "languages", None) or (None, None)
+    labels = [] if isinstance(languages, str) else list(languages)
+    if len(labels) != 2 or not all(isinstance(label, str | None) for label in labels):
+        raise InputError(f'languages must be two codes, such as ("en", "de"), not {languages!r}')
+    return labels[0], labels[1]
+
+
+def _training_text(
+    corpus: Corpus, tokenizer: str, languages: Sequence[str | None] | None
+) -> Bitext:
+    bitext = split_corpus(corpus, tokenizer, _languages(corpus, languages))
+    if not bitext.cells:
+        raise InputError("the corpus has no pair with words on both sides")
+    return bitext
+
+
+@type_checked
+def align(
+    corpus: Corpus,
+    symmetrize: str | None = None,
+    *,
+    method: str = "fast_align",
+    tokenizer: str = "words",
+    languages: Sequence[str | None] | None = None,
+    threshold: float | None = None,
+    model: str | Path | None = None,
+    layers: Sequence[int] | None = None,
+    device: str = "auto",
+    scheduler: Scheduler = None,
+) -> Links:
+    """Link the words of each sentence pair. Each link has a score from 0 to 1.
 
     Args:
         symmetrize: `forward` (each target word picks a source word), `reverse`, `intersect`,
-            `union` or `grow-diag-final-and`.
-        tokenizer: `words` splits off punctuation and ignores case. `spaces` takes the text as
-            it is, split on spaces, as the original program does.
+            `union`, `grow-diag-final-and`, or `posterior` (the links whose mean probability in the
+            two directions is above a threshold). The default is `intersect` for fast_align, and
+            `posterior` for the others.
+        method: `fast_align`, `hmm` (better, and as free of downloads) or `neural` (better still,
+            even on a single pair, with a multilingual encoder).
+        tokenizer: `words` splits off punctuation. `spaces` takes the text as it is, split on
+            spaces, as other aligners do. `icu` knows languages, and segments Chinese or Thai.
+            Case is ignored, except by fast_align with `spaces`, and by an encoder.
+        languages: The two sides' languages, for `icu`. By default, the corpus's own.
+        threshold: Keep the links that score above this. A low one keeps weak links too.
+        model: For `neural`, a Hugging Face name or a folder.
+        layers: For `neural`, the layers to average. By default, those from half to two thirds of
+            the way up.
+        device: For `neural`: `auto`, `cpu`, `cuda` or `mps`.
+        scheduler: For `neural`, a Dask client or address to encode on.
 
     Only the first 1,000 words of a sentence are aligned; a warning counts the longer ones.
     """
-    if symmetrize not in METHODS:
-        raise InputError(f"symmetrize must be one of {', '.join(METHODS)}, not {symmetrize!r}")
-    source, target = tokenize(corpus.source, tokenizer), tokenize(corpus.target, tokenizer)
-    require_segmented(source, "source")
-    require_segmented(target, "target")
-    if tokenizer == "words":
-        source, target = source.keyed(), target.keyed()
-    if len(long := np.flatnonzero(np.maximum(source.lengths, target.lengths) > MAX_WORDS)):
-        warnings.warn(
-            f"{len(long):,} pairs are longer than {MAX_WORDS:,} words, the first on line "
-            f"{long[0] + 1}; only that many words of each are aligned",
-            InputWarning,
-            stacklevel=2,
-        )
-    limits = np.where((source.lengths > 0) & (target.lengths > 0), MAX_WORDS, 0)
-    if not limits.any():
-        raise InputError("the corpus has no pair with words on both sides")
-    source, target = _cut(source, limits), _cut(target, limits)
-
-    def one_way(direction: str) -> Links:
-        given, produced = (source, target) if direction == "forward" else (target, source)
-        best, tension = fast_align(given, produced)
-        linked = best >= 0
-        pair = np.repeat(np.arange(len(corpus), dtype=np.int32), produced.lengths)[linked]
-        own = (np.flatnonzero(linked) - produced.offsets[pair]).astype(np.int32)
-        i, j = (best[linked], own) if direction == "forward" else (own, best[linked])
-        return Links(pair, i, j, len(corpus), tokenizer, tensions={direction: tension})
-
-    if symmetrize in ("forward", "reverse"):
-        return one_way(symmetrize)
-    return combine(one_way("forward"), one_way("reverse"), symmetrize)
+    options = EncoderOptions(model, layers, device, scheduler)
+    chosen = find_method(method, options)
+    rule = chosen.rule(symmetrize, threshold)
+    bitext = _training_text(corpus, tokenizer, languages)
+    return chosen.model.train_and_link(bitext, options, rule)
 
 
-def cached_align(corpus: Corpus, symmetrize: str = "intersect") -> Links:
-    """`align`, through the disk cache."""
+@type_checked
+def train_aligner(
+    corpus: Corpus,
+    method: str = "fast_align",
+    *,
+    tokenizer: str = "words",
+    languages: Sequence[str | None] | None = None,
+    model: str | Path | None = None,
+    layers: Sequence[int] | None = None,
+    device: str = "auto",
+    scheduler: Scheduler = None,
+) -> Aligner:
+    """Learn from a corpus, to align other text later. The options are those of `align`.
+
+    On the same corpus, the aligner gives the links that `align` gives.
+    """
+    options = EncoderOptions(model, layers, device, scheduler)
+    chosen = find_method(method, options)
+    bitext = _training_text(corpus, tokenizer, languages)
+    return Aligner(method, tokenizer, bitext.languages, chosen.model.train(bitext, options))
+
+
+@type_checked
+def cached_align(
+    corpus: Corpus,
+    symmetrize: str | None = None,
+    method: str = "fast_align",
+    tokenizer: str = "words",
+    *,
+    languages: Sequence[str | None] | None = None,
+    threshold: float | None = None,
+    model: str | Path | None = None,
+    layers: Sequence[int] | None = None,
+    device: str = "auto",
+    scheduler: Scheduler = None,
+) -> Links:
+    """`align`, through the disk cache. It warns of the same faults of the corpus every time."""
+    options = EncoderOptions(model, layers, device, scheduler)
+    chosen = find_method(method, options)
+    rule = chosen.rule(symmetrize, threshold)
+    bitext = _training_text(corpus, tokenizer, languages)
 
     def compute() -> Arrays:
-        links = align(corpus, symmetrize)
-        table = np.stack([links.pair, links.source, links.target])
-        return {"links": table, "tensions": to_json(links.tensions)}
+        links = chosen.model.train_and_link(bitext, options, rule)
+        return {
+            "links": np.stack([links.pair, links.source, links.target]),
+            "scores": np.asarray(links.scores),
+            "tensions": to_json(links.tensions),
+        }
 
-    key = digest(STAGE_VERSION, list(corpus.source), list(corpus.target), symmetrize)
+    parts = [STAGE_VERSION, list(corpus.source), list(corpus.target), rule.symmetrize]
+    if (method, tokenizer) != ("fast_align", "words") or rule.symmetrize == POSTERIOR:
+        # The languages decide the words only under ICU.
+        word_rules = [tokenizer, bitext.source.key_language, bitext.target.key_language]
+        parts += [rule.threshold, word_rules, method, chosen.model.cache_key(options)]
+    key = digest(*parts)
     arrays = cached("links", key, compute)
+    if "scores" not in arrays:  # an entry of version 0.1, which serves as it is if read-only
+        with suppress(CacheError):
+            arrays = cached("links", digest(key, "scores"), compute)
     pair, source, target = arrays["links"]
-    return Links(pair, source, target, len(corpus), "words", tensions=from_json(arrays["tensions"]))
-
-
-def _cut(tokens: Tokens, limits: np.ndarray) -> Tokens:
-    if (tokens.lengths <= limits).all():
-        return tokens
-    lengths = np.minimum(tokens.lengths, limits)
-    keep = np.arange(len(tokens.ids)) < np.repeat(tokens.offsets[:-1] + lengths, tokens.lengths)
-    return Tokens(tokens.vocabulary, tokens.ids[keep], np.concatenate([[0], np.cumsum(lengths)]))
+    links = bitext.links(pair, source, target, arrays.get("scores"))
+    return replace(links, tensions=from_json(arrays["tensions"]))
