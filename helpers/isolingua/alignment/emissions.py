@@ -61,7 +61,9 @@ def look_up(
             latest[source[token]] = token
 
     dense = np.zeros(columns + 1, np.float32)
-    for stem in np.flatnonzero(latest >= 0):
+    for stem in range(rows + 1):
+        if latest[stem] < 0:
+            continue
         first = np.uint64(table.starts[stem])
         last = np.uint64(table.starts[min(stem + 1, rows)])
         for entry in range(first, last):

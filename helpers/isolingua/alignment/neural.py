@@ -129,7 +129,7 @@ def _pair(bitext: Bitext, number: int) -> Pair:
 
 def _pairs(bitext: Bitext) -> list[Pair]:
     """The pairs that have words."""
-    return [_pair(bitext, number) for number in np.flatnonzero(bitext.source.lengths)]
+    return [_pair(bitext, number) for number in np.flatnonzero(bitext.source.lengths).tolist()]
 
 
 def _sample(bitext: Bitext) -> list[Pair]:
@@ -137,7 +137,7 @@ def _sample(bitext: Bitext) -> list[Pair]:
     order = np.random.default_rng(0).permutation(np.flatnonzero(bitext.source.lengths))
     pairs: dict[Pair, None] = {}
     words = 0
-    for number in order:
+    for number in order.tolist():
         pair = _pair(bitext, number)
         if pair not in pairs:
             pairs[pair] = None

@@ -43,8 +43,9 @@ def _grow_pair(source: np.ndarray, target: np.ndarray, votes: np.ndarray, keep: 
         row_taken[rows[link]] = True
         column_taken[columns[link]] = True
 
-    for link in np.flatnonzero(keep):
-        add(link)
+    for link in range(len(keep)):
+        if keep[link]:
+            add(link)
     grew = True
     while grew:
         grew = False
