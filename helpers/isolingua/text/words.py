@@ -18,6 +18,7 @@ from isolingua.text.languages import language_of
 
 # A run of letters, marks and digits, which joiners and soft hyphens do not break; or one symbol.
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d]*|[^\s\p{Cf}\p{Cc}]")
+_STOPS = ".,;:!?"
 _FIELD = regex.compile(r"[^ \t]+")
 # Arabic vowel marks and tatweel, the soft hyphen, and direction marks.
 _OPTIONAL = regex.compile(r"[\u064b-\u0652\u0670\u0640\u00ad\u200e\u200f]")
@@ -38,7 +39,11 @@ def _language_code(label: str | None) -> str | None:
 
 
 def _split_at_symbols(text: str, language: str | None = None) -> list[str]:
-    return [text] if text.isalpha() else _WORD.findall(text)
+    if text.isalpha():
+        return [text]
+    if text[:-1].isalpha() and text[-1] in _STOPS:
+        return [text[:-1], text[-1]]
+    return _WORD.findall(text)
 
 
 def _split_at_spaces(text: str, language: str | None = None) -> list[str]:
