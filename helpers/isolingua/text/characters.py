@@ -19,7 +19,7 @@ LATE_START = 100  # lines in other scripts, after which an unspaced one is a cha
 # What two good characters in a row give when they are taken for UTF-8, as ß“ and É» do.
 _IMPLAUSIBLE = re.compile("[\u0080-\u009f\u01c0-\u0217\u021c-\u0383\u0500-\u058f\u0700-\u08ff]")
 _ACCENTED_RUN = re.compile("[\u00a1-\u00ff]{6}")
-_QUESTION_MARKS = re.compile(r"\?{3,} \?{2,} \?{2,}")
+_QUESTION_MARKS = re.compile(r"\?{3,}[ ,]+\?{2,}[ ,]+\?{2,}")
 # A run that is too long for a word, or a short one with its full stop or comma still attached.
 _CLAUSE = regex.compile(
     r"[\p{Han}\p{Hiragana}]{9}|[\p{Han}\p{Hiragana}\p{Katakana}]{4}[。，、？！]"
@@ -38,7 +38,7 @@ def _byte_values(encoding: str) -> dict[int, int]:
 
 
 def _is_misread_utf8(line: str, encoding: str) -> bool:
-    if line.isascii():
+    if line.isascii() or len(line) < 4:  # two letters may well be UTF-8 by chance
         return False
     try:
         repaired = codecs.charmap_encode(line, "strict", _byte_values(encoding))[0].decode("utf-8")

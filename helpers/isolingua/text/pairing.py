@@ -9,9 +9,11 @@ import numpy as np
 from isolingua.text.surface import MARKS, Surface
 
 WINDOW = 101  # lines over which lengths are standardized, since a corpus may join several texts
-LEAST_SPREAD = 0.15  # of log lengths; below it, as in a text sorted by length, they say nothing
+LEAST_SPREAD = 0.04  # of log lengths; below it, as in a text sorted by length, they say nothing
+WIDE_SPREAD = 0.18  # below it, as in a textbook's sentences, they say little
 # How the standardized lengths of translations correlate: (share of pairs, correlation).
 CORRELATIONS = ((0.55, 0.96), (0.40, 0.8), (0.05, 0.0))
+NARROW_CORRELATION = 0.5
 MARK_KEPT = 0.7  # the chance that a translation has a mark just if its source has
 
 
@@ -35,6 +37,7 @@ class Side:
         mean_square = _moving_mean(self.log_lengths**2 * self.filled) / filled_share
         spread = np.sqrt(np.maximum(mean_square - mean**2, 1e-6))
         self.varied = self.filled & (spread > LEAST_SPREAD)
+        self.wide = spread > WIDE_SPREAD
         standard = np.clip((self.log_lengths - mean) / spread, -3, 3)
         self.standard = (standard * self.varied).astype(np.float32)
         self.marks = [surface.has_mark(number) for number in range(len(MARKS))]
@@ -43,6 +46,13 @@ class Side:
         for present in self.marks:
             rate = _moving_mean(present).astype(np.float32)
             self.mark_shares.append(np.where(present, rate, 1 - rate))
+
+
+def _likelihood_ratio(x: np.ndarray, y: np.ndarray, correlation: float) -> np.ndarray:
+    """The density of two standard normal values with this correlation, over that with none."""
+    variance = 1 - correlation**2
+    exponent = (2 * correlation * x * y - correlation**2 * (x**2 + y**2)) / (2 * variance)
+    return np.exp(exponent) / variance**0.5
 
 
 def pairing_fit(source: Side, target: Side, start: int, stop: int, offset: int) -> np.ndarray:
@@ -58,9 +68,9 @@ def pairing_fit(source: Side, target: Side, start: int, stop: int, offset: int) 
     y = target.standard[there]
     ratio = np.zeros_like(x)
     for share, correlation in CORRELATIONS:
-        variance = 1 - correlation**2
-        exponent = (2 * correlation * x * y - correlation**2 * (x**2 + y**2)) / (2 * variance)
-        ratio += share / variance**0.5 * np.exp(exponent)
+        ratio += share * _likelihood_ratio(x, y, correlation)
+    narrow = ~(source.wide[here] & target.wide[there])
+    ratio[narrow] = _likelihood_ratio(x[narrow], y[narrow], NARROW_CORRELATION)
     ratio[~(source.varied[here] & target.varied[there])] = 1
     for mark in range(len(MARKS)):
         alike = source.marks[mark][here] == target.marks[mark][there]

@@ -25,6 +25,8 @@ FAR_OFFSETS = 12  # and this many more, from the peaks of the cross-correlation
 MARGIN = 20  # lines searched on either side of a suspect stretch
 FEWEST_UNRELATED = 60
 UNRELATED_CORRELATION = 0.3
+FEWEST_UNRELATED_NARROW = 250  # the same two limits, where lengths vary little
+UNRELATED_NARROW = 0.12
 SHORTEST_SENTENCES = 15  # characters; the lengths of single words say little
 
 
@@ -160,6 +162,7 @@ def _slip_finding(source: Side, target: Side, slips: list[_Slip]) -> Finding:
         starts = ", ".join(f"{other.start + 1:,}" for other in slips[1:6])
         more = f" and {len(slips) - 6:,} more" if len(slips) > 6 else ""
         message += f". Further slips begin at about line {starts}{more}"
+        message += f", with {sum(other.stop - other.start for other in slips):,} pairs in all"
     evidence = {
         "first_line": first_line,
         "last_line": count if to_the_end else slip.stop,
@@ -179,7 +182,9 @@ def _are_unrelated(source: Side, target: Side, lines: np.ndarray) -> bool:
     if _are_repeats(source, target, lines):
         return False
     correlation = np.corrcoef(source.standard[lines], target.standard[lines])[0, 1]
-    return bool(correlation < UNRELATED_CORRELATION)
+    if np.mean(source.wide[lines] & target.wide[lines]) > 0.5:
+        return bool(correlation < UNRELATED_CORRELATION)
+    return len(lines) >= FEWEST_UNRELATED_NARROW and bool(correlation < UNRELATED_NARROW)
 
 
 def _unrelated_finding(source: Side, target: Side, lines: np.ndarray) -> Finding:
@@ -189,7 +194,7 @@ def _unrelated_finding(source: Side, target: Side, lines: np.ndarray) -> Finding
     message = (
         f"{len(lines):,} pairs from about line {first_line:,} to about line {last_line:,} do not "
         f"look like translations at any offset (lengths correlate at {correlation:.2f}, where "
-        "translations give about 0.9); were the files sorted, shuffled or filtered apart?"
+        "translations give 0.5 to 0.95); were the files sorted, shuffled or filtered apart?"
     )
     evidence = {
         "first_line": first_line,
