@@ -1,6 +1,7 @@
 """The 95% intervals and paired tests that stand beside the scores."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from isolingua.errors import InputError
 
 RESAMPLES = 2000
 
-Hits = pd.Series | np.ndarray | Sequence[float]
+Hits: TypeAlias = pd.Series | np.ndarray | Sequence[float]
 
 
 @type_checked

@@ -131,7 +131,7 @@ def test_the_refusal_sees_the_whole_text_and_names_the_first_line():
     ("call", "message"),
     [
         (lambda: tokenize("one sentence"), "list of sentences"),
-        (lambda: tokenize(["a", None]), "sentence 2 must be a string"),
+        (lambda: tokenize(["a", None]), "line 2 of the text must be a string"),
         (lambda: tokenize(3), "must be a list"),
         (lambda: tokenize(["a"], "moses"), "one of words, spaces, icu"),
         (lambda: split_words(["a"]), "must be a string"),

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from fontTools.unicodedata import script, script_name
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.font_manager import FontEntry, FontProperties
@@ -107,7 +108,9 @@ def _warn_of(figure: FigureBase, characters: set[str]) -> None:
     for character in sorted(characters):
         examples[script_name(script(character))].append(character)
     # Punctuation and marks belong to no script, and come with the font of the words beside them.
-    symbols = [c for name in ("Common", "Inherited", "Unknown") for c in examples.pop(name, [])]
+    symbols = []
+    for name in ("Common", "Inherited", "Unknown"):
+        symbols += examples.pop(name, [])
     warned = _warned.setdefault(figure, set())
     if not examples and not warned:
         examples["symbol"] = symbols
@@ -125,7 +128,7 @@ def _warn_of(figure: FigureBase, characters: set[str]) -> None:
 
 def use_fallback_fonts(figure: FigureBase) -> None:
     """Give each text of a figure the fonts that it needs, and warn of a script that has none."""
-    for axes in figure.axes:
+    for axes in figure.findobj(Axes):
         # The labels of a categorical axis have no text until they are asked for.
         for axis in (axes.xaxis, axes.yaxis):
             if axis.units is not None:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from isolingua.arguments import require_type, type_checked
+from isolingua.arguments import type_checked
 from isolingua.errors import InputError
 from isolingua.text.characters import mojibake, unsegmented_lines
 from isolingua.text.corpus import Corpus
 from isolingua.text.findings import Finding, Findings, quoted
+from isolingua.text.pairing import WINDOW
 from isolingua.text.sides import SampledWords, identical_pairs, same_language, swapped_sides
 from isolingua.text.slips import find_slips
 from isolingua.text.surface import Surface, measure
-from isolingua.text.words import require_tokenizer
+from isolingua.text.words import require_strings, require_tokenizer
 
 FEWEST_COPIES = 20
 COPIED_SHARE = 0.1
@@ -27,10 +28,8 @@ def sides_of(corpus: Corpus) -> tuple[list[str], list[str]]:
     target = list(corpus.target)
     if len(source) != len(target):
         raise InputError(f"the source has {len(source):,} lines and the target {len(target):,}")
-    for side, lines in (("source", source), ("target", target)):
-        if set(map(type, lines)) != {str}:
-            for number, line in enumerate(lines, 1):
-                require_type(f"line {number:,} of the {side}", line, str)
+    require_strings(source, "source")
+    require_strings(target, "target")
     return source, target
 
 
@@ -77,6 +76,17 @@ def _language_findings(source: Sequence[str], target: Sequence[str]) -> list[Fin
     return found or same_language(sample)
 
 
+def _without_echoes(found: list[Finding]) -> list[Finding]:
+    """Lengths are judged against their neighbours', so lines around a swap can look unrelated."""
+    if all(finding.kind != "swapped sides" for finding in found):
+        return found
+    return [
+        finding
+        for finding in found
+        if finding.kind != "not parallel" or int(finding.evidence["count"]) > 2 * WINDOW
+    ]
+
+
 @type_checked
 def check_corpus(corpus: Corpus, tokenizer: str | None = None) -> Findings:
     """Look for faults in parallel text that reads cleanly, and give the evidence for each.
@@ -92,6 +102,7 @@ def check_corpus(corpus: Corpus, tokenizer: str | None = None) -> Findings:
     target_surface = measure(target)
     found = find_slips(source_surface, target_surface)
     found += _language_findings(source, target)
+    found = _without_echoes(found)
     found += _copies(source, target)
     found += _empty_sides(source_surface, target_surface)
     found += mojibake(source, "source")

@@ -19,7 +19,7 @@ from isolingua.text.words import TOKENIZERS, require_tokenizer, tokenize
 KIND = "mismatched links"
 FEWEST_LONGER = 12  # sentences that go on beyond the words of another tokenizer
 FEWEST_TWINS = 30
-TWINS_LINKED = 0.6
+TWINS_LINKED = 0.25  # gold links give over 0.9, and an aligner with little text about 0.5
 KNOWN_RATIO = 1.5
 KNOWN_DEVIATIONS = 4
 
@@ -102,7 +102,7 @@ def _better_tokenizer(
             continue
         words = _linked_words(source[source_rule], target[target_rule], links)
         disputed, as_declared, otherwise = _known_pairs(declared_words, words)
-        gain = otherwise - as_declared
+        gain: float = otherwise - as_declared
         by_chance = KNOWN_DEVIATIONS * (otherwise + as_declared) ** 0.5
         if otherwise < KNOWN_RATIO * as_declared or gain <= by_chance:
             continue
@@ -211,9 +211,7 @@ def check_links(corpus: Corpus, links: Links) -> Findings:
         raise InputError(
             f"the links are for {len(links):,} pairs, but the corpus has {len(corpus):,}"
         )
-    languages = (
-        getattr(links, "languages", None) or getattr(corpus, "languages", None) or (None, None)
-    )
+    languages = getattr(links, "languages", (None, None))
     finding = _out_of_range(sides, languages, links) or _mismatch(sides, languages, links)
     return Findings(len(corpus), (finding,) if finding else ())
 

@@ -131,7 +131,7 @@ def _orientations(sample: SampledWords) -> np.ndarray:
     size = len(sample.vocabulary)
     # A word weighs less than its count, or one long run of a single word could be the contrast.
     weights = signs / np.bincount(sample.words, minlength=size)[sample.words] ** 0.25
-    scores = np.random.default_rng(0).normal(size=len(sample.lines))
+    scores: np.ndarray = np.random.default_rng(0).normal(size=len(sample.lines))
     for _ in range(12):
         contrast = np.bincount(sample.words, weights * scores[sample.pairs], size)
         scores = np.bincount(sample.pairs, weights * contrast[sample.words], len(scores))

@@ -1,13 +1,12 @@
 """What counts as a word, and a compact form for a whole corpus of them."""
 
-import reprlib
 import unicodedata
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import count
+from itertools import chain, count, repeat
+from typing import TypeVar
 
 import numpy as np
 import regex
@@ -31,6 +30,9 @@ _DOTLESS_I_SHARE = 0.05  # of the distinct words; Turkish has ı in about a thir
 # Segmented Thai has words of about 4 characters and Chinese of 2; clauses are far longer.
 LONGEST_MEAN_RUN = 8
 _OPENING_WORDS = 20_000
+_BLOCK = 256  # texts that are split at a time
+
+Option = TypeVar("Option")
 
 
 @lru_cache(maxsize=256)
@@ -47,12 +49,17 @@ def _split_at_symbols(text: str, language: str | None = None) -> list[str]:
 
 
 def _split_at_spaces(text: str, language: str | None = None) -> list[str]:
-    return [text] if text.isalpha() else _FIELD.findall(text)
+    if text and " " not in text and "\t" not in text:
+        return [text]
+    return _FIELD.findall(text)
 
 
 def _split_by_language(text: str, language: str | None = None) -> list[str]:
-    if text.isascii() and text.isalpha():
-        return [text]
+    if text.isascii():
+        if text.isalpha():
+            return [text]
+        if text[:-1].isalpha() and text[-1] in _STOPS:
+            return [text[:-1], text[-1]]
     return _icu_splitter(language)(text)
 
 
@@ -160,17 +167,25 @@ def _numbering() -> dict[str, int]:
     return defaultdict(count().__next__)
 
 
-def _split_all(texts: Iterable[str], split: Callable[[str], list[str]]) -> Tokens:
+def _split_all(
+    texts: list[str], split: Callable[[str, Option], list[str]], option: Option
+) -> Tokens:
+    """Number the parts of each text. The inner loops are left to `map`, for speed."""
     index = _numbering()
-    ids = array("i")
-    offsets = array("q", [0])
-    for text in texts:
-        if not isinstance(text, str):
-            found = f"{type(text).__name__} {reprlib.repr(text)}"
-            raise InputError(f"sentence {len(offsets):,} must be a string, not {found}")
-        ids.extend(map(index.__getitem__, split(text)))
-        offsets.append(len(ids))
-    return Tokens(list(index), np.array(ids, dtype=np.int32), np.array(offsets, dtype=np.int64))
+    ids = [np.zeros(0, dtype=np.int32)]
+    lengths = [0]
+    for first in range(0, len(texts), _BLOCK):
+        parts = list(map(split, texts[first : first + _BLOCK], repeat(option)))
+        lengths.extend(map(len, parts))
+        numbers = map(index.__getitem__, chain.from_iterable(parts))
+        ids.append(np.fromiter(numbers, dtype=np.int32))
+    return Tokens(list(index), np.concatenate(ids), np.cumsum(lengths, dtype=np.int64))
+
+
+def require_strings(lines: list[str], what: str) -> None:
+    if set(map(type, lines)) != {str}:
+        for number, line in enumerate(lines, 1):
+            require_type(f"line {number:,} of the {what}", line, str)
 
 
 def _expanded(chunks: Tokens, words: Tokens) -> tuple[np.ndarray, np.ndarray]:
@@ -207,10 +222,11 @@ def tokenize(
     require_tokenizer(tokenizer)
     if isinstance(sentences, str):
         raise InputError("tokenize() takes a list of sentences; split_words() takes one")
-    split = TOKENIZERS[tokenizer]
+    lines = list(sentences)
+    require_strings(lines, "text")
     # A corpus repeats itself, so each distinct chunk between spaces is split once.
-    chunks = _split_all(sentences, lambda sentence: sentence.split(" "))
-    words = _split_all(chunks.vocabulary, lambda chunk: split(chunk, language))
+    chunks = _split_all(lines, str.split, " ")
+    words = _split_all(chunks.vocabulary, TOKENIZERS[tokenizer], language)
     ids, offsets = _expanded(chunks, words)
     if tokenizer == "icu" and language is None and _has_dotless_i(words.vocabulary):
         language = "tr"
