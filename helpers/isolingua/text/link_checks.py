@@ -211,7 +211,7 @@ def check_links(corpus: Corpus, links: Links) -> Findings:
         raise InputError(
             f"the links are for {len(links):,} pairs, but the corpus has {len(corpus):,}"
         )
-    languages = getattr(links, "languages", (None, None))
+    languages = links.languages
     finding = _out_of_range(sides, languages, links) or _mismatch(sides, languages, links)
     return Findings(len(corpus), (finding,) if finding else ())
 
