@@ -24,6 +24,8 @@ def test_align_prints_a_line_for_every_pair_from_one_file_or_two(write, capsys):
         (["run", "05", "-p", "iteration=0"], "did you mean 'iterations'"),
         (["run", "05", "-p", "iterations=x"], "iterations cannot be 'x'"),
         (["run", "--out", str(project_root() / "notebooks")], "--publish"),
+        (["run", "absent.ipynb"], "absent.ipynb: no such file"),
+        (["run", "05", "--timeout", "0"], "timeout must be a number of seconds above 0"),
         (["build", "absent"], "holds no executed chapter"),
         (["sweep", "layer"], "did you mean 'layers'"),
     ],

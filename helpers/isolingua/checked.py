@@ -1,42 +1,73 @@
 """Settings that refuse an unknown name or a wrong value, in words that say what to type."""
 
-from collections.abc import Iterable
+import reprlib
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from isolingua.errors import InputError
 
+_brief = reprlib.Repr()
+_brief.maxstring = 200
+
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
-    known = list(known)
-    near = get_close_matches(name, known, 1, cutoff=0.5)
-    hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(known)}"
-    return InputError(f"unknown {kind} {name!r}; {hint}")
+    choices = list(known)
+    nearest = get_close_matches(name, choices, 1, cutoff=0.5)
+    if nearest:
+        return InputError(f"unknown {kind} {name!r}; did you mean {nearest[0]!r}?")
+    if choices:
+        return InputError(f"unknown {kind} {name!r}; choose from {', '.join(choices)}")
+    return InputError(f"unknown {kind} {name!r}; there are none to choose from")
 
 
 def require(kind: str, name: str, known: Iterable[str]) -> None:
-    if name not in known:
-        raise unknown(kind, str(name), known)
+    choices = list(known)
+    if name not in choices:
+        raise unknown(kind, str(name), choices)
+
+
+def one_of(table: Collection[str]) -> AfterValidator:
+    """For a setting that names a row of a table."""
+
+    def check(name: str) -> str:
+        if name not in table:
+            raise ValueError(f"it should be one of {', '.join(table)}")
+        return name
+
+    return AfterValidator(check)
+
+
+def _explained(error: ValidationError, values: dict[str, Any]) -> InputError:
+    """The first setting that is at fault, with all that is wrong with it."""
+    name = str(error.errors()[0]["loc"][0])
+    causes = []
+    for problem in error.errors():
+        cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        if problem["loc"][0] == name and cause not in causes:
+            causes.append(cause)
+    if name in values:
+        return InputError(f"{name} cannot be {_brief.repr(values[name])}: {' or '.join(causes)}")
+    if error.errors()[0]["type"] == "missing":
+        return InputError(f"{name} must be given")
+    return InputError(f"{name} cannot keep its default: {' or '.join(causes)}")
 
 
 class Checked(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def __init__(self, **values: Any) -> None:
-        fields = type(self).model_fields
         for name in values:
-            require("setting", name, fields)
+            require("setting", name, type(self).model_fields)
         try:
             super().__init__(**values)
         except ValidationError as error:
-            name = str(error.errors()[0]["loc"][0])
-            causes = dict.fromkeys(
-                problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-                for problem in error.errors()
-                if problem["loc"][0] == name
-            )
-            if name not in values:
-                raise InputError(f"{name} must be given") from None
-            raise InputError(f"{name} cannot be {values[name]!r}: {' or '.join(causes)}") from None
+            raise _explained(error, values) from None
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy with these changes, which are checked as the first values were."""
+        given = {name: getattr(self, name) for name in self.model_fields_set}
+        given.update(changes)
+        return type(self)(**given)

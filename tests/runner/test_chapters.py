@@ -8,18 +8,12 @@ import pytest
 from gensim.models import KeyedVectors
 
 import isolingua as il
-from isolingua.chapters.results import read_results
-from isolingua.chapters.settings import Settings
+from isolingua.chapters.results import outputs, read_results
 from isolingua.cli import main
-from isolingua.datasets.resources import project_root
 from isolingua.datasets.sample import sample_table
 from isolingua.runner import notebooks
 
 each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
-
-
-def outputs(notebook):
-    return [out for cell in notebook["cells"] for out in cell.get("outputs", ())]
 
 
 def assert_quotes_exist(notebook):
@@ -30,10 +24,8 @@ def assert_quotes_exist(notebook):
 
 def run(folder, profile, chapter, **parameters):
     given = [f"-p{name}={value}" for name, value in parameters.items()]
-    assert (
-        main(["run", chapter, "--profile", profile, "--out", str(folder), "--no-build", *given])
-        == 0
-    )
+    options = ["--profile", profile, "--out", str(folder), "--no-build"]
+    assert main(["run", chapter, *options, *given]) == 0
     (path,) = folder.glob("*.ipynb")
     assert_quotes_exist(notebooks.read_notebook(path))
     results = pd.read_csv(folder / "results.csv")
@@ -59,22 +51,8 @@ def test_the_stored_outputs_come_from_this_code_and_the_book_profile(path):
             assert cell["metadata"]["mystnb"]["image"]["alt"]
 
 
-@each_chapter
-def test_every_parameter_is_checked_and_documented(path):
-    page = (project_root() / "book" / "parameters.md").read_text(encoding="utf-8")
-    names = set(notebooks.parameters(notebooks.read_notebook(path)))
-    listed = re.findall(r"^\| `(\w+)` \| ([^|]*) \|", page, re.MULTILINE)
-    number = int(path.stem[:2])
-
-    def covers(spans):
-        ranges = re.findall(r"(\d+)(?:–(\d+))?", spans)
-        return any(int(first) <= number <= int(last or first) for first, last in ranges)
-
-    assert names <= set(Settings.model_fields)
-    assert names == {name for name, spans in listed if covers(spans)}
-
-
 # Chapters 5, 12 and 13 run in the tests below.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "chapter", [p.stem for p in notebooks.chapters() if p.stem[:2] not in ("05", "12", "13")]
 )
@@ -84,6 +62,7 @@ def test_the_chapter_runs_with_tiny_models(chapter, tiny_profile, tmp_path):
     assert notebooks.find_chapter(chapter).read_bytes() == before
 
 
+@pytest.mark.slow
 def test_plain_papermill_from_any_folder(tiny_profile, tmp_path):
     given = ["-p", "profile", tiny_profile, "-p", "iterations", "0", "-p", "subwords", "true"]
     command = [sys.executable, "-m", "papermill", notebooks.find_chapter("5"), "out.ipynb", *given]
@@ -93,6 +72,7 @@ def test_plain_papermill_from_any_folder(tiny_profile, tmp_path):
     assert re.search(r"\|norm:0\|.*\|pooled\|", read_results(notebook)[0]["signature"])
 
 
+@pytest.mark.slow
 def test_your_corpus_from_german_to_english(corpus, gold, tiny_profile, tmp_path, write):
     odd = [("=Haus <script>", "=house <script>")] * 9 + [("", "alone")]
     with (path := tmp_path / "text.csv").open("w", newline="", encoding="utf-16") as file:
@@ -100,9 +80,9 @@ def test_your_corpus_from_german_to_english(corpus, gold, tiny_profile, tmp_path
             [("de", "en"), *zip(corpus.target, corpus.source, strict=True), *odd]
         )
     test = write("test.txt", "".join(f"{f}\t{e}\n" for e in gold for f in gold[e]))
-    own = {"source_file": path, "source_language": "de", "target_language": "en"}
-    own["link_weight"] = 5  # the tiny encoders are random, so the links must outweigh them
-    results = run(tmp_path / "run", tiny_profile, "12", test_dictionary=test, top=2, **own)
+    parameters = {"source_file": path, "source_language": "de", "target_language": "en"}
+    parameters["link_weight"] = 5  # the tiny encoders are random, so the links must outweigh them
+    results = run(tmp_path / "run", tiny_profile, "12", test_dictionary=test, top=2, **parameters)
     assert results.query("system == 'most frequent link'")["value"].item() > 80
     folder = tmp_path / "run" / "12_your_corpus"
     lexicon = pd.read_csv(folder / "lexicon.tsv", sep="\t")
@@ -114,14 +94,15 @@ def test_your_corpus_from_german_to_english(corpus, gold, tiny_profile, tmp_path
     )
 
 
+@pytest.mark.slow
 def test_your_model_on_files(gpt, tiny_profile, tmp_path, write, capsys):
     table = sample_table("paraphrases.tsv")
     files = {name: write(name, "\r\n".join(table[name]), "utf-8-sig") for name in table}
-    own = {
+    parameters = {
         "files": f"{{en: {files['en']}, no: {files['nl']}}}",
         "paraphrase_files": f"[{files['de1']}, {files['de2']}]",
     }
-    results = run(tmp_path / "run", tiny_profile, "13", **own)
+    results = run(tmp_path / "run", tiny_profile, "13", **parameters)
     expected = il.totals(il.score(table["nl"], gpt))["bpc"]
     assert results.query("language == 'no' and metric == 'bpc'")["value"].item() == pytest.approx(
         expected

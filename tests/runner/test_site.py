@@ -14,6 +14,8 @@ from isolingua.datasets.resources import project_root
 from isolingua.lexicon.searchable import searchable_table
 from isolingua.runner.notebooks import chapters
 
+pytestmark = pytest.mark.slow
+
 INSPECT = r"""async () => {
     if (window.MathJax?.startup) await MathJax.startup.promise;
     const all = selector => [...document.querySelectorAll(selector)];

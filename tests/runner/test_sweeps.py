@@ -2,18 +2,18 @@ import subprocess
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 
 import isolingua as il
+from isolingua.chapters.profiles import shipped
 from isolingua.cli import main
-from isolingua.datasets.resources import project_root
 from isolingua.encoding import encoded_text
-from isolingua.runner import sweeps
+from isolingua.runner import grids, sweeps
 
 WORK = """
 import pathlib, IPython.display
@@ -26,55 +26,135 @@ IPython.display.display({"application/vnd.isolingua.results+json": [row]}, raw=T
 
 
 @pytest.fixture
-def grid(tmp_path, write):
+def hub(monkeypatch):
+    """Stands in for the hub's answer to which revision a name has."""
+    revisions = {}
+    find_checkpoint = grids.find_checkpoint
+
+    def find(name):
+        if name.startswith(("google-bert/", "HuggingFaceTB/")):
+            return SimpleNamespace(revision=revisions.get(name, "first"))
+        return find_checkpoint(name)
+
+    monkeypatch.setattr(grids, "find_checkpoint", find)
+    return revisions
+
+
+@pytest.fixture
+def grid(make_notebook, write, hub):
     """Makes a grid over a quick notebook, which fails at 1 until a file `mended` exists."""
-    cells = [
-        nbformat.v4.new_code_cell(
-            "profile = 'sample'\niterations = 0\nsource_file = None",
-            metadata={"tags": ["parameters"]},
-        ),
-        nbformat.v4.new_code_cell(WORK),
-    ]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    nbformat.write(
-        nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}),
-        tmp_path / "own.ipynb",
-    )
-    fixed = (
-        f"chapter: {tmp_path / 'own.ipynb'}\nparameters: {{source_file: {write('text', 'a')}}}\n"
-    )
+    parameters = "profile = 'sample'\niterations = 0\nsource_file = None\nseed = 0\nbins = 1"
+    chapter = make_notebook("own.ipynb", parameters, WORK)
+    fixed = f"chapter: {chapter}\nparameters: {{source_file: {write('text', 'a')}}}\n"
     return lambda axes: str(write("grid.yml", f"{fixed}grid: {{{axes}}}"))
 
 
+@pytest.fixture
+def attempts(monkeypatch):
+    """The parameters of each point that was run. None starts a kernel, and seed 7 warns."""
+    found = []
+
+    def attempt(notebook, parameters, timeout):
+        found.append(parameters)
+        row = {"metric": "m", "value": 1, "n": 1}
+        data = {"application/vnd.isolingua.results+json": [row]}
+        cell = {"cell_type": "code", "id": "a", "source": "", "metadata": {}, "execution_count": 1}
+        cell["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}}]
+        if parameters.get("seed") == "7":
+            warning = {"output_type": "stream", "name": "stdout", "text": "Warning: odd\n"}
+            cell["outputs"].append(warning)
+        return notebook | {"cells": [cell]}
+
+    monkeypatch.setattr(sweeps, "_attempt", attempt)
+    return found
+
+
+@pytest.mark.slow
 def test_failures_are_recorded_and_only_missing_or_stale_points_run_again(grid, tmp_path, write):
-    command = ["sweep", grid("iterations: [1, 3]"), "--out", str(tmp_path / "out"), "--jobs", "2"]
+    out = tmp_path / "out"
+    command = ["sweep", grid("iterations: [1, 3]"), "--out", str(out), "--jobs", "2"]
     assert main(command) == 1
-    table = pd.read_csv(tmp_path / "out" / "results.csv")
-    assert table["status"].tolist() == ["failed", "ok"] and "unlucky" in table["error"][0]
+    table = pd.read_csv(out / "results.csv")
+    assert table["status"].tolist() == ["failed", "ok"]
+    assert "unlucky" in table["error"][0]
+
     write("mended", "")
-    assert main(command) == 0 and sorted((tmp_path / "log").read_text()) == ["1", "1", "3"]
-    assert pd.read_csv(tmp_path / "out" / "results.csv")["value"].tolist() == [1, 9]
-    assert len(list((tmp_path / "out").rglob("*.ipynb"))) == 2
+    assert main(command) == 0
+    assert sorted((tmp_path / "log").read_text()) == ["1", "1", "3"]
+    assert pd.read_csv(out / "results.csv")["value"].tolist() == [1, 9]
+    assert len(list(out.rglob("*.ipynb"))) == 2
+
     write("text", "changed")
-    assert main(command) == 0 and len((tmp_path / "log").read_text()) == 5
+    assert main(command) == 0
+    assert len((tmp_path / "log").read_text()) == 5
+
+
+def test_points_run_again_when_a_model_of_the_profile_changes(grid, attempts, hub, write, tmp_path):
+    write("encoder/config.json", "{}")
+    weights = write("encoder/model.safetensors", "first")
+    profile = write("mine.yml", f"base: sample\nlanguages: {{de: {{model: {weights.parent}}}}}")
+
+    def points_run():
+        attempts.clear()
+        il.sweep(grid("iterations: [2, 3]"), tmp_path / "out", profile=profile)
+        return len(attempts)
+
+    assert [points_run(), points_run()] == [2, 0]
+    weights.write_text("replaced")
+    assert points_run() == 2
+    hub["google-bert/bert-base-uncased"] = "second"
+    assert points_run() == 2
+    hub["HuggingFaceTB/SmolLM2-135M"] = "second"  # which a chapter of Part I does not use
+    assert points_run() == 0
+
+
+def test_a_notebooks_own_parameter_is_swept_and_warnings_are_passed_on(grid, attempts, tmp_path):
+    with pytest.warns(il.InputWarning, match="point .*: odd") as caught:
+        table = il.sweep(grid("bins: [2, 3], seed: [7]"), tmp_path / "out")
+    assert table["bins"].tolist() == ["2", "3"]
+    assert [warning.category for warning in caught].count(il.InputWarning) == 1
+
+
+def test_a_chapters_sweep_finds_the_points_of_its_last_run(grid, attempts, tmp_path, monkeypatch):
+    il.sweep(grid("iterations: [2, 3]"), tmp_path / "last")
+    monkeypatch.setenv(sweeps.EARLIER_OUTPUT, str(tmp_path / "last"))
+    il.sweep(grid("iterations: [3, 4]"), tmp_path / "next")
+    assert [point["iterations"] for point in attempts] == ["2", "3", "4"]
+    assert len(list((tmp_path / "next").glob("*.ipynb"))) == 2
+
+
+HUNDRED = list(range(100))
 
 
 @pytest.mark.parametrize(
-    "axes, cause", [("iteration: [0]", "did you mean"), ("iterations: [0, x]", "cannot be 'x'")]
+    "axes, cause",
+    [
+        ("iteration: [0]", "did you mean"),
+        ("iterations: [0, x]", "cannot be 'x'"),
+        (f"iterations: {HUNDRED}, seed: {HUNDRED}, bins: {HUNDRED}", "1,000,000 points.*10,000"),
+    ],
+    ids=["name", "value", "size"],
 )
 def test_the_whole_grid_is_checked_before_any_point_runs(grid, tmp_path, axes, cause):
     with pytest.raises(il.InputError, match=f"grid.yml: .*{cause}"):
         il.sweep(grid(axes), tmp_path / "out")
-    assert not (tmp_path / "log").exists()
+    assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize(
-    "path", sorted((project_root() / "notebooks" / "sweeps").glob("*.yml")), ids=lambda p: p.stem
-)
-def test_shipped_grids_pass_the_check(path, tmp_path, monkeypatch):
-    monkeypatch.setattr(sweeps, "_attempt", lambda *_: "not run")
-    table = il.sweep(path.stem, tmp_path)
-    assert len(table) > 4 and set(table["error"]) == {"not run"}
+@pytest.mark.parametrize("name", shipped("sweeps"))
+def test_shipped_grids_pass_the_check(name, attempts, hub, tmp_path):
+    assert il.sweep(name, tmp_path)["point"].nunique() == len(attempts) > 4
+
+
+@pytest.mark.slow
+def test_a_point_that_hangs_fails_alone(make_notebook, write, hub, tmp_path):
+    work = "import time; time.sleep(600 * int(seed))"
+    chapter = make_notebook("own.ipynb", "profile = 'sample'\nseed = 0", work)
+    path = write("grid.yml", f"chapter: {chapter}\ngrid: {{seed: [0, 1]}}")
+    assert main(["sweep", str(path), "--out", str(tmp_path / "out"), "--timeout", "3"]) == 1
+    (error,) = pd.read_csv(tmp_path / "out" / "results.csv")["error"]
+    assert "ran past the timeout of 3 s" in error
+    assert len(list((tmp_path / "out").glob("*.ipynb"))) == 1
 
 
 @pytest.fixture
@@ -97,13 +177,17 @@ def cluster(tmp_path):
                 worker.wait()
 
 
+@pytest.mark.slow
 def test_anchors_from_a_cluster_equal_local_ones_though_a_worker_dies(
     cluster, corpus, links, berts, tmp_path, monkeypatch
 ):
-    (client, workers), write, written = cluster, encoded_text.VectorStore.write, []
+    client, workers = cluster
     monkeypatch.setattr(encoded_text, "SHARD_PIECES", 300)
     monkeypatch.setenv("ISOLINGUA_CACHE", str(tmp_path / "local"))
     local = il.build_anchors(corpus, links, *berts, quota=2)
+
+    write = encoded_text.VectorStore.write
+    written = []
 
     def kill_midway(*arguments):
         written.append(write(*arguments))
@@ -114,12 +198,16 @@ def test_anchors_from_a_cluster_equal_local_ones_though_a_worker_dies(
     monkeypatch.setattr(encoded_text.VectorStore, "write", kill_midway)
     monkeypatch.setattr(encoded_text.EncodedText, "_here", lambda _, shards: iter(()))
     remote = il.build_anchors(corpus, links, *berts, quota=2, scheduler=client)
-    assert len(written) > 12 and workers[0].wait(10) != 0
-    assert np.allclose(remote.words.x, local.words.x, atol=1e-3) and remote.report == local.report
+    assert len(written) > 12
+    assert workers[0].wait(10) != 0
+    assert np.allclose(remote.words.x, local.words.x, atol=1e-3)
+    assert remote.report == local.report
 
 
+@pytest.mark.slow
 def test_a_sweep_on_a_cluster_equals_a_local_one_though_a_worker_dies(cluster, grid, tmp_path):
-    (client, workers), path = cluster, grid("iterations: [2, 3, 4, 5]")
+    client, workers = cluster
+    path = grid("iterations: [2, 3, 4, 5]")
 
     def kill_midway():
         while not (tmp_path / "log").exists():
@@ -128,5 +216,6 @@ def test_a_sweep_on_a_cluster_equals_a_local_one_though_a_worker_dies(cluster, g
 
     threading.Thread(target=kill_midway, daemon=True).start()
     remote = il.sweep(path, tmp_path / "remote", scheduler=client.scheduler.address)
-    assert workers[0].wait(10) != 0 and remote["value"].tolist() == [4, 9, 16, 25]
+    assert workers[0].wait(10) != 0
+    assert remote["value"].tolist() == [4, 9, 16, 25]
     assert remote.equals(il.sweep(path, tmp_path / "local", jobs=2))

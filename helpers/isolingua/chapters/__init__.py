@@ -1,1 +1,5 @@
 """What only notebooks use: settings, the chapter, and the studies behind the claims."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,9 +1,6 @@
 """What a notebook uses to check its parameters, say where its numbers come from, and keep them."""
 
-import os
-import sys
-import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -12,66 +9,84 @@ import pandas as pd
 from babel import Locale
 from IPython.display import display
 
+from isolingua.chapters import messages
 from isolingua.chapters.pair import LanguagePair
+from isolingua.chapters.parameters import read_parameters
+from isolingua.chapters.profiles import resolve
 from isolingua.chapters.results import result_bundle
-from isolingua.chapters.settings import Settings, resolve
-from isolingua.checked import require
+from isolingua.chapters.settings import Settings
 from isolingua.datasets.resources import project_root
-from isolingua.errors import InputWarning
 from isolingua.plots.style import use_style
-from isolingua.runner.notebooks import FORWARDED, INJECTED_MARK, literal_assignments
 
 GLUE = "application/papermill.record/"  # MyST-NB's prefix for outputs that prose can quote
-_show_warning = warnings.showwarning
+TEXT_OF_ONE_PAIR = (
+    "source_file",
+    "target_file",
+    "links_file",
+    "train_dictionary",
+    "test_dictionary",
+    "corpora",
+)
 
 
 class Chapter:
-    """Give it a notebook's `globals()`, in the cell after the parameters."""
+    """Give it a notebook's `globals()`, in the cell after the parameters.
 
-    def __init__(self, namespace: Mapping[str, Any]) -> None:
-        self.settings = resolve({name: namespace[name] for name in _declared(namespace)})
+    A chapter with parameters of its own also gives a subclass of `Settings` that declares them.
+    """
+
+    def __init__(self, namespace: Mapping[str, Any], settings: type[Settings] = Settings) -> None:
+        messages.announce_input_warnings()
+        parameters = read_parameters(namespace, settings)
+        self.settings = resolve(parameters.given, settings, parameters.defaults)
+        for name, default in parameters.defaults.items():
+            value = getattr(self.settings, name)
+            if value != default:
+                print(f"The profile sets {name} to {value!r}.")
         use_style()
-        pd.set_option("display.html.use_mathjax", False, "display.precision", 3)
+        pd.set_option("display.html.use_mathjax", False)
+        pd.set_option("display.precision", 3)
         pd.set_option("display.max_colwidth", 200)
-        warnings.showwarning = _print_input_warnings
         self.quote(profile=self.settings.profile)
 
     def pair(self, target_language: str | None = None) -> LanguagePair:
         """The pair that the parameters choose; or the profile's, from English to this language."""
-        pair = LanguagePair(self.settings)
         if target_language is None:
-            return pair
-        own = "source_file target_file links_file train_dictionary test_dictionary corpora"
-        changes: dict[str, Any] = dict.fromkeys(own.split())
-        if pair.codes != ("en", target_language):
-            changes |= dict.fromkeys(["source_model", "target_model"])
-        return pair.changed(source_language="en", target_language=target_language, **changes)
+            return LanguagePair(self.settings)
+        changes: dict[str, str | None] = dict.fromkeys(TEXT_OF_ONE_PAIR)
+        changes["source_language"] = "en"
+        changes["target_language"] = target_language
+        chosen = (self.settings.source_language, self.settings.target_language)
+        if chosen != ("en", target_language):
+            changes["source_model"] = None
+            changes["target_model"] = None
+        return LanguagePair(self.settings.changed(**changes))
 
-    def introduce(self, *pairs: LanguagePair, **facts: Any) -> None:
+    def introduce(self, *pairs: LanguagePair, **facts: str | Iterable[str]) -> None:
         """Print the profile, and the data and models behind the page."""
         print(f"profile: {self.settings.profile}")
         for pair in pairs:
-            models = (_short(pair.options[f"{side}_model"]) for side in ("source", "target"))
-            print(f"{pair.name} text: {pair.origin}\n{pair.name} encoders: {', '.join(models)}")
+            print(f"{pair.name} text: {pair.origin}")
+            print(f"{pair.name} encoders: {_without_folders(pair.models)}")
         for name, value in facts.items():
             values = [value] if isinstance(value, str) else value
-            print(f"{name.replace('_', ' ')}: {', '.join(map(_short, values))}")
+            print(f"{name.replace('_', ' ')}: {_without_folders(values)}")
 
     def announce(self, message: str) -> None:
         """Print on the page, and at once in the terminal of `isolingua run`."""
-        print(message)
-        if os.environ.get(FORWARDED):
-            print(message, file=sys.stderr, flush=True)
+        messages.announce(message)
 
-    def quote(self, **values: Any) -> None:
+    def quote(self, **values: object) -> None:
         """Make numbers available to the prose, as {glue:text}`name`."""
         for name, value in values.items():
-            scrap = {"scrapbook": {"name": name, "mime_prefix": GLUE}}
-            display({f"{GLUE}text/plain": repr(_spelt(value))}, metadata=scrap, raw=True)
+            data = {f"{GLUE}text/plain": repr(_for_prose(value))}
+            metadata = {"scrapbook": {"name": name, "mime_prefix": GLUE}}
+            display(data, metadata=metadata, raw=True)
 
-    def record(self, table: Any, metrics: str | None = None, /, **labels: Any) -> None:
+    def record(self, table: Any, metrics: str | None = None, /, **labels: object) -> None:
         """Store rows for results.csv: tidy already, or with a column for each of the `metrics`."""
-        display(result_bundle(table, metrics and metrics.split(), labels), raw=True)
+        columns = metrics.split() if metrics else None
+        display(result_bundle(table, columns, labels), raw=True)
 
 
 def published(name: str) -> pd.DataFrame:
@@ -84,34 +99,14 @@ def language_name(code: str) -> str:
     return Locale("en").languages.get(code, code)
 
 
-def _declared(namespace: Mapping[str, Any]) -> list[str]:
-    """The names that the parameters cell sets. papermill only warns of others, so check them."""
-    declared = [name for name in Settings.model_fields if name in namespace]
-    for source in namespace.get("In", []):
-        names = literal_assignments(source)
-        if source.startswith(INJECTED_MARK):
-            for name in names:
-                require("parameter", name, declared)
-        elif "profile" in names and len(names) > 1:
-            declared = list(names)
-    return [name for name in declared if name in Settings.model_fields]
+def _without_folders(names: Iterable[str]) -> str:
+    return ", ".join(Path(name).name if Path(name).is_absolute() else name for name in names)
 
 
-def _short(name: str) -> str:
-    return Path(name).name if Path(name).is_absolute() else name
-
-
-def _spelt(value: Any) -> str:
+def _for_prose(value: object) -> str:
     if isinstance(value, Integral):
         return f"{int(value):,}"
     if isinstance(value, Real):
-        return f"{float(value):,.{1 if abs(float(value)) >= 10 else 2}f}".replace("-", "−")
+        decimals = 1 if abs(float(value)) >= 10 else 2
+        return f"{float(value):,.{decimals}f}".replace("-", "−")
     return str(value)
-
-
-def _print_input_warnings(message: Any, category: type[Warning], *where: Any, **more: Any) -> None:
-    """They belong on the page, which keeps no standard error."""
-    if issubclass(category, InputWarning):
-        print(f"Warning: {message}")
-    else:
-        _show_warning(message, category, *where, **more)

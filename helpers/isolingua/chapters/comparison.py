@@ -1,9 +1,10 @@
 """The paper's comparison for one language pair: four kinds of vector on the same words."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from isolingua.chapters.pair import LanguagePair
-from isolingua.datasets.pretrained import load_wikipedia_vectors
+from isolingua.datasets.pretrained import STREAMED_VECTORS, load_wikipedia_vectors
 from isolingua.errors import InputError
 from isolingua.io.vectors import read_vectors
 from isolingua.spaces.anchors import Anchors
@@ -17,41 +18,56 @@ from isolingua.text.vectors import Vectors
 VECTORS = ("fastText", "input", "word", "sense")
 
 
+def _level(vectors: str) -> str:
+    return "sense" if vectors == "sense" else "word"
+
+
 class Comparison:
     """`vectors` is one of VECTORS, or the name of further anchors put into `spaces`."""
 
     def __init__(self, pair: LanguagePair) -> None:
-        self.pair, self.settings = pair, pair.settings
+        self.pair = pair
+        self.settings = pair.settings
         self._mappings: dict[tuple[str, bool], SpaceMap] = {}
 
-    def _fasttext(self, side: int) -> Vectors:
-        choice, code, corpus = self.settings.static_vectors, self.pair.codes[side], self.pair.corpus
+    def _fasttext(self, code: str, sentences: Sequence[str]) -> Vectors:
+        choice = self.settings.static_vectors
         if choice == "train":
-            return train_fasttext((corpus.source, corpus.target)[side], self.settings.seed)
+            return train_fasttext(sentences, self.settings.seed)
         if choice == "wikipedia":
             return load_wikipedia_vectors(code)
         if code not in choice:
             raise InputError(f"static_vectors names no file for {code!r}")
-        return read_vectors(choice[code], limit=200_000)
+        return read_vectors(choice[code], limit=STREAMED_VECTORS)
+
+    def _input_embeddings(self, anchors: Anchors) -> Anchors:
+        source_model, target_model = self.pair.models
+        senses = anchors.at("sense").table
+        target_words = [
+            *anchors.targets.words,
+            *anchors.words.table["translation"],
+            *senses["translation"],
+        ]
+        source = input_embeddings(source_model, senses["word"], self.pair.corpus.source)
+        target = input_embeddings(target_model, target_words, self.pair.corpus.target)
+        return static_anchors(anchors, source, target, "input-embeddings")
 
     @cached_property
     def spaces(self) -> dict[str, Anchors]:
-        pair, fasttext = self.pair, (self._fasttext(0), self._fasttext(1))
-        anchors = restricted(pair.anchors(senses=True), *fasttext)
-        table, options = anchors.at("sense").table, pair.options
-        targets = [
-            *anchors.targets.words,
-            *anchors.words.table["translation"],
-            *table["translation"],
-        ]
-        source = input_embeddings(options["source_model"], table["word"], pair.corpus.source)
-        target = input_embeddings(options["target_model"], targets, pair.corpus.target)
+        """The anchors of each kind, all cut to the words that fastText has."""
+        source_code, target_code = self.pair.codes
+        source = self._fasttext(source_code, self.pair.corpus.source)
+        target = self._fasttext(target_code, self.pair.corpus.target)
+        anchors = restricted(self.pair.anchors(senses=True), source, target)
         return {
-            "fastText": static_anchors(anchors, *fasttext, "fastText"),
-            "input": static_anchors(anchors, source, target, "input-embeddings"),
+            "fastText": static_anchors(anchors, source, target, "fastText"),
+            "input": self._input_embeddings(anchors),
             "word": anchors,
             "sense": anchors,
         }
+
+    def _rounds(self, normalized: bool) -> int:
+        return self.settings.iterations if normalized else 0
 
     def mapping(self, vectors: str, normalized: bool) -> SpaceMap:
         if (vectors, normalized) not in self._mappings:
@@ -59,8 +75,8 @@ class Comparison:
                 self.spaces[vectors],
                 dictionary=self.pair.train,
                 exclude=self.pair.test,
-                level="sense" if vectors == "sense" else "word",
-                iterations=self.settings.iterations * normalized,
+                level=_level(vectors),
+                iterations=self._rounds(normalized),
             )
         return self._mappings[vectors, normalized]
 
@@ -68,13 +84,20 @@ class Comparison:
         self, vectors: str, normalized: bool, retrieval: str = "csls", protocol: str = "linked"
     ) -> Evaluation:
         """Always on the queries that the word anchors can answer under this protocol."""
-        test, reference = self.pair.test, self.mapping("word", True)
-        queries = evaluate(reference, test, protocol=protocol, retrieval="nn").details.index
-        options = {"protocol": protocol, "retrieval": retrieval, "queries": queries}
-        return evaluate(self.mapping(vectors, normalized), test, k=self.settings.csls_k, **options)
+        word_mapping = self.mapping("word", normalized=True)
+        reference = evaluate(word_mapping, self.pair.test, protocol=protocol, retrieval="nn")
+        return evaluate(
+            self.mapping(vectors, normalized),
+            self.pair.test,
+            protocol=protocol,
+            retrieval=retrieval,
+            k=self.settings.csls_k,
+            queries=reference.details.index,
+        )
 
     def geometry(self, vectors: str, normalized: bool) -> dict[str, float]:
-        pairs = self.spaces[vectors].at("sense" if vectors == "sense" else "word")
-        rounds = self.settings.iterations * normalized
-        x, y = (iterative_normalize(side, rounds) for side in (pairs.x, pairs.y))
+        """A row of the paper's Table 2, and the number `n` of anchors behind it."""
+        pairs = self.spaces[vectors].at(_level(vectors))
+        x = iterative_normalize(pairs.x, self._rounds(normalized))
+        y = iterative_normalize(pairs.y, self._rounds(normalized))
         return describe(x, y, self.settings.seed) | {"n": len(x)}

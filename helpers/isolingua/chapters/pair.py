@@ -1,6 +1,5 @@
 """One language pair as the settings describe it: its text, links, models and dictionaries."""
 
-import warnings
 from collections import Counter
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +8,10 @@ from typing import Any
 from stop_words import safe_get_stop_words
 
 from isolingua.alignment.aligner import cached_align
-from isolingua.chapters.settings import Language, Settings
+from isolingua.chapters.settings import Settings
 from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.dictionaries import load_dictionary
-from isolingua.errors import InputWarning
+from isolingua.errors import warn
 from isolingua.io.corpus import read_parallel
 from isolingua.io.dictionary import read_dictionary
 from isolingua.io.links import read_links
@@ -25,34 +24,46 @@ from isolingua.text.dictionary import Dictionary
 from isolingua.text.links import Links
 from isolingua.text.words import word_key
 
+SAMPLE_LANGUAGES = ("de", "nl", "ar")
+PAPERS_WORDS = ["bank", "hard"]
+FEWEST_TO_DRAW = 10  # links of a word
+MOST_TO_DRAW = 300
+
 
 class LanguagePair:
     """Each part loads on first use.
 
     Attributes:
+        codes, models: The source's and the target's language, and their encoders.
+        corpora: The data sets that hold the text, unless there is a `source_file`.
         options: The arguments of `build_anchors` that follow the corpus and the links.
     """
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.codes = settings.source_language, settings.target_language
-        source, target = (settings.languages.get(code, Language()) for code in self.codes)
-        self.corpora = settings.corpora or (source if self.codes[1] == "en" else target).corpora
-        pooled = source.subwords or target.subwords
+        self.codes = (settings.source_language, settings.target_language)
+        source = settings.for_language(settings.source_language)
+        target = settings.for_language(settings.target_language)
+        beside_english = source if settings.target_language == "en" else target
+        self.corpora = settings.corpora or beside_english.corpora
+        self.models = (settings.source_model or source.model, settings.target_model or target.model)
+
         self.options: dict[str, Any] = settings.model_dump(include=set(AnchorOptions.model_fields))
-        self.options |= {
-            "source_model": settings.source_model or source.model,
-            "target_model": settings.target_model or target.model,
-            "subwords": pooled if settings.subwords is None else settings.subwords,
-            "stop_words": settings.stop_words,
-            "device": settings.device,
-        }
+        self.options["source_model"] = self.models[0]
+        self.options["target_model"] = self.models[1]
+        self.options["device"] = settings.device
+        if settings.subwords is None:
+            self.options["subwords"] = source.subwords or target.subwords
         if settings.stop_words is None:
-            known = bool(safe_get_stop_words(self.codes[0]))
-            self.options["stop_words"] = self.codes[0] if known else []
-            if not known and settings.senses:
-                message = f"no stop list for {self.codes[0]!r}, so any word may be split"
-                warnings.warn(message, InputWarning, stacklevel=2)
+            self.options["stop_words"] = self._default_stop_words()
+
+    def _default_stop_words(self) -> str | list[str]:
+        language = self.settings.source_language
+        if safe_get_stop_words(language):
+            return language
+        if self.settings.senses:
+            warn(f"no stop list for {language!r}, so any word may be split")
+        return []
 
     @property
     def name(self) -> str:
@@ -60,11 +71,14 @@ class LanguagePair:
 
     @property
     def origin(self) -> str:
+        """The names of the files or of the data sets."""
         files = (self.settings.source_file, self.settings.target_file)
-        return ", ".join([Path(file).name for file in files if file] or self.corpora)
+        names = [Path(file).name for file in files if file]
+        return ", ".join(names or self.corpora)
 
     def changed(self, **changes: Any) -> "LanguagePair":
-        return LanguagePair(self.settings.model_copy(update=changes))
+        """The pair that these changes to the settings describe."""
+        return LanguagePair(self.settings.changed(**changes))
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -74,8 +88,10 @@ class LanguagePair:
         return read_parallel(
             settings.source_file,
             settings.target_file,
+            columns=settings.columns,
+            header=settings.header,
             languages=self.codes,
-            **settings.model_dump(include={"columns", "header", "encoding"}),
+            encoding=settings.encoding,
         )
 
     @cached_property
@@ -84,46 +100,55 @@ class LanguagePair:
             return read_links(self.settings.links_file, self.corpus)
         return cached_align(self.corpus, self.settings.symmetrize)
 
-    def _dictionary(self, part: str) -> Dictionary:
-        if file := getattr(self.settings, f"{part}_dictionary"):
-            return read_dictionary(file)
+    def _dictionary(self, part: str, file: str | None) -> Dictionary:
+        if file:
+            return read_dictionary(file, encoding=self.settings.encoding)
         return load_dictionary(self.settings.dictionaries, part, *self.codes)
 
     @cached_property
     def train(self) -> Dictionary:
-        return self._dictionary("train")
+        return self._dictionary("train", self.settings.train_dictionary)
 
     @cached_property
     def test(self) -> Dictionary:
-        return self._dictionary("test")
+        return self._dictionary("test", self.settings.test_dictionary)
 
     def plan(self, **changes: Any) -> Plan:
-        return plan_anchors(self.corpus, self.links, **self.options | changes)
+        options = self.options | changes
+        return plan_anchors(self.corpus, self.links, **options)
 
     def anchors(self, **changes: Any) -> Anchors:
-        scheduler = self.settings.scheduler
-        return build_anchors(self.corpus, self.links, scheduler=scheduler, **self.options | changes)
+        options = self.options | changes
+        return build_anchors(self.corpus, self.links, scheduler=self.settings.scheduler, **options)
 
     @cached_property
     def examples(self) -> "LanguagePair":
         """Text to quote from: the built-in sample where it has this pair, else the pair's own."""
-        in_sample = self.codes[0] == "en" and self.codes[1] in ("de", "nl", "ar")
+        source, target = self.codes
+        in_sample = source == "en" and target in SAMPLE_LANGUAGES
         if self.settings.source_file or not in_sample:
             return self
         return self.changed(corpora=["sample"], max_pairs=None)
 
     @cached_property
-    def showcase(self) -> Plan:
+    def example_plan(self) -> Plan:
         """The examples' links. It encodes a word's sentences only when asked for them."""
-        return self.examples.plan(quota="all", max_count=300, senses=False)
+        return self.examples.plan(quota="all", max_count=MOST_TO_DRAW, senses=False)
+
+    @property
+    def showcase(self) -> Plan:
+        """Another name for `example_plan`."""
+        return self.example_plan
 
     @cached_property
     def words(self) -> list[str]:
         """Words to show senses by: the paper's two if they occur, else the most linked ones."""
         if self.settings.words:
             return [word_key(word) for word in self.settings.words]
-        plan, stops = self.showcase, stop_list(self.options["stop_words"])
+        plan = self.example_plan
         counts = Counter(dict(zip(plan.source.words.vocabulary, plan.counts, strict=True)))
-        if min(counts["bank"], counts["hard"]) >= max(plan.options.min_count, 10):
-            return ["bank", "hard"]
-        return [word for word, _ in counts.most_common() if word not in stops][:2]
+        enough = max(plan.options.min_count, FEWEST_TO_DRAW)
+        if all(counts[word] >= enough for word in PAPERS_WORDS):
+            return list(PAPERS_WORDS)
+        stop_words = stop_list(self.options["stop_words"])
+        return [word for word, _ in counts.most_common() if word not in stop_words][:2]

@@ -1,56 +1,76 @@
 """The paraphrases, the models trained for them, and their scores, which two chapters share."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from isolingua.chapters.settings import Language, Settings
+from isolingua.chapters.settings import Settings
+from isolingua.checked import require
 from isolingua.datasets.corpora import load_corpus, without
 from isolingua.datasets.multiparallel import load_paraphrases
+from isolingua.lm.checkpoints import TrainedModel
 from isolingua.lm.scoring import score
-from isolingua.lm.training import TrainedModel, train
+from isolingua.lm.training import train_language_model
 from isolingua.text.corpus import Corpus
+
+KINDS = ("monolingual", "multilingual", "pretrained")
 
 
 class ParaphraseStudy:
-    """`texts` has the English sentences first, and then a column for each German version."""
+    """English sentences and their German paraphrases, scored by three kinds of model.
+
+    Attributes:
+        texts: The English sentences first, and then a column for each German version.
+        corpora: The data sets that the small models are trained on.
+        options: The keywords that `score` gets.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.corpora = (
-            settings.paraphrase_corpora or settings.languages.get("de", Language()).corpora
-        )
+        self.corpora = settings.paraphrase_corpora or settings.for_language("de").corpora
         self.texts = load_paraphrases(settings.paraphrases)[: settings.paraphrase_rows]
-        self.options: dict[str, Any] = settings.model_dump(include={"start_token", "device"})
+        self.options: dict[str, Any] = {
+            "start_token": settings.start_token,
+            "device": settings.device,
+        }
 
     @cached_property
     def corpus(self) -> Corpus:
         """The training pairs, none of which holds a sentence of the test."""
-        test = load_paraphrases(self.settings.paraphrases).to_numpy().flat
-        return without(load_corpus(self.corpora, "en", "de"), test, "in the test")
+        test = load_paraphrases(self.settings.paraphrases)
+        corpus = load_corpus(self.corpora, "en", "de")
+        return without(corpus, test.to_numpy().flat, "in the test")
+
+    def _train(self, texts: list[str], vocabulary: int) -> TrainedModel:
+        settings = self.settings
+        recipe = settings.recipe.changed(epochs=settings.paraphrase_epochs, vocabulary=vocabulary)
+        return train_language_model(texts, recipe, settings.seed, settings.device)
 
     @cached_property
     def models(self) -> dict[str, dict[str, TrainedModel]]:
         """For `monolingual` and `multilingual`, the model that scores each language."""
-        settings, sides = self.settings, {"en": self.corpus.source, "de": self.corpus.target}
-        recipe = settings.recipe.model_copy(update={"epochs": settings.paraphrase_epochs})
-        joint = recipe.model_copy(update={"vocabulary": settings.joint_vocabulary})
-        where = settings.seed, settings.device
-        return {
-            "monolingual": {code: train(text, recipe, *where) for code, text in sides.items()},
-            "multilingual": dict.fromkeys(
-                sides, train([*sides["en"], *sides["de"]], joint, *where)
-            ),
+        english = list(self.corpus.source)
+        german = list(self.corpus.target)
+        vocabulary = self.settings.recipe.vocabulary
+        monolingual = {
+            "en": self._train(english, vocabulary),
+            "de": self._train(german, vocabulary),
         }
+        joint = self._train(english + german, self.settings.joint_vocabulary)
+        return {"monolingual": monolingual, "multilingual": {"en": joint, "de": joint}}
+
+    def _model(self, kind: str, column: str) -> str | Path:
+        if kind == "pretrained":
+            return self.settings.model
+        language = "en" if column == "en" else "de"
+        return self.models[kind][language].final
 
     def scores(self, kind: str) -> pd.DataFrame:
         """Indexed by metric, a table shaped like `texts`. `kind` may also be `pretrained`."""
-
-        def model(column: str) -> Any:
-            if kind == "pretrained":
-                return self.settings.model
-            return self.models[kind]["en" if column == "en" else "de"].final
-
-        scored = {name: score(self.texts[name], model(name), **self.options) for name in self.texts}
-        return pd.concat(scored, axis=1).swaplevel(axis=1)
+        require("kind of model", kind, KINDS)
+        tables = {}
+        for column in self.texts:
+            tables[column] = score(self.texts[column], self._model(kind, column), **self.options)
+        return pd.concat(tables, axis=1).swaplevel(axis=1)

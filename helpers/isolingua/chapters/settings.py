@@ -1,22 +1,28 @@
-"""Everything that a profile or a notebook parameter can set, and how the two combine."""
+"""Everything that a profile or a notebook parameter can set, in groups.
 
-from collections.abc import Mapping
-from pathlib import Path
+The page on parameters is made from these classes: a group's docstring is its heading.
+"""
+
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 
-from isolingua.checked import Checked, require
-from isolingua.datasets.catalogue import dataset
-from isolingua.datasets.resources import project_root
-from isolingua.errors import InputError
-from isolingua.io.text import read_lines
+from isolingua.alignment.symmetrization import METHODS as SYMMETRIZATIONS
+from isolingua.checked import Checked, one_of
 from isolingua.lm.recipe import Recipe
+from isolingua.spaces.mapping import METHODS, PROTOCOLS, RETRIEVALS
 from isolingua.spaces.options import AnchorOptions
 
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
-FILES = ("source_file", "target_file", "links_file", "source_elmo", "target_elmo")
+FILES = (
+    "source_file",
+    "target_file",
+    "links_file",
+    "source_elmo",
+    "target_elmo",
+    "train_dictionary",
+    "test_dictionary",
+)
 
 
 def _not_a_boolean(value: Any) -> Any:
@@ -25,6 +31,14 @@ def _not_a_boolean(value: Any) -> Any:
 
 def _one_or_many(value: Any) -> Any:
     return [value] if isinstance(value, str | int) else value
+
+
+def _listed(names: Any) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def setting(default: Any, meaning: str, **limits: Any) -> Any:
+    return Field(default, description=meaning, **limits)
 
 
 Code = Annotated[str, BeforeValidator(_not_a_boolean), Field(min_length=1)]
@@ -40,164 +54,187 @@ class Language(Checked):
     subwords: bool = True
 
 
-class Settings(AnchorOptions):
-    profile: str
-    own_text: dict[str, Any] = {}  # changes to the profile for when a source_file is given
-    device: str = "auto"
-    scheduler: str | None = None
+class RunSettings(Checked):
+    """Everywhere"""
 
-    # Part I. None stands for what `languages` gives the two languages.
-    languages: dict[Code, Language] = {}
-    source_language: Code = "en"
-    target_language: Code = "de"
-    source_model: str | None = None
-    target_model: str | None = None
-    subwords: bool | None = None  # type: ignore[assignment]
-    stop_words: Code | list[str] | None = None  # type: ignore[assignment]
-    corpora: Names | None = None
-    max_pairs: PositiveInt | None = None
-    source_file: str | None = None
-    target_file: str | None = None
-    columns: tuple[Column, Column] | None = None
-    header: bool | None = None
-    encoding: str | None = None
-    links_file: str | None = None
-    symmetrize: Literal["forward", "reverse", "intersect", "union", "grow-diag-final-and"] = (
-        "intersect"
+    profile: str = setting("sample", "`sample`, `book`, `paper`, `paper-un`, or a YAML file.")
+    own_text: dict[str, Any] = setting({}, "Changes that apply when there is a `source_file`.")
+    device: str = setting("auto", "`auto` (CUDA, else MPS, else the CPU), or a torch device.")
+    scheduler: str | None = setting(None, "A Dask scheduler's address.")
+    seed: NonNegativeInt = setting(0, "The seed of every random choice.")
+    output_folder: str = setting(
+        "isolingua-output",
+        "Where a chapter writes its files. Under `isolingua run`, a subfolder of the run.",
     )
-    gold_links: str | None = None
-    dictionaries: str = "muse"
-    train_dictionary: str | None = None
-    test_dictionary: str | None = None
-    iterations: NonNegativeInt = 5
-    level: Literal["word", "sense"] = "sense"
-    supervision: Literal["dictionary", "links"] = "dictionary"
-    method: Literal["procrustes", "least-squares", "whitened", "rcsls", "refined"] = "procrustes"
-    protocol: Literal["linked", "independent", "disjoint"] = "linked"
-    retrieval: Literal["nn", "csls"] = "csls"
-    csls_k: PositiveInt = 10
-    link_weight: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.5
-    top: PositiveInt = 3
-    example: NonNegativeInt = 0
-    words: Names | None = None
-    word: str = "hard"
-    context: str = "The bread was old and hard."
-    full_table: bool = True
-    output_folder: str = "isolingua-output"
-    target_languages: Annotated[list[Code], Field(min_length=1)] = ["de", "nl", "ar"]
-    static_vectors: dict[Code, str] | Literal["train", "wikipedia"] = "train"
-    source_elmo: str | None = None
-    target_elmo: str | None = None
-    elmo_weights: str | None = None
-    sense_test: Literal["sample", "mucow"] = "mucow"
-    budgets: Annotated[list[PositiveInt], Field(min_length=1)] = [300_000]
-    grid: str = "normalization"
-    metric: str = "p1"
-    jobs: PositiveInt = 2
 
-    # Part II.
-    model: str = "HuggingFaceTB/SmolLM2-135M"
-    start_token: bool = True
-    lm_languages: Annotated[list[Code], Field(min_length=2)] = ["en", "de"]
-    reference_language: Code = "en"
-    training_text: Names = ["ted"]
-    test_text: str = "flores200"
-    pretrained_rows: PositiveInt = 200
-    recipe: Recipe = Recipe()
-    joint_vocabulary: Annotated[int, Field(ge=257)] = 4096
-    seeds: Annotated[list[NonNegativeInt], BeforeValidator(_one_or_many), Field(min_length=1)] = [0]
-    paraphrases: str = "wmt19-paraphrases"
-    paraphrase_rows: Annotated[int, Field(ge=10)] | None = None
-    paraphrase_corpora: Names | None = None
-    paraphrase_epochs: PositiveInt = 3
-    files: Annotated[dict[Code, str], Field(min_length=1)] | None = None
-    paraphrase_files: Annotated[list[str], Field(min_length=2)] | None = None
-    window: PositiveInt | None = None
-    dtype: Literal["float32", "bfloat16", "float16"] = "float32"
+
+class TextSettings(Checked):
+    """Text and links"""
+
+    languages: dict[Code, Language] = setting(
+        {},
+        "For each code: its `model`, its `corpora` with English, and whether it needs "
+        "`subwords`. Other codes get multilingual BERT, TED and pooling.",
+    )
+    source_language: Code = setting(
+        "en", "The source's code. It picks the encoder, the stop list, and the side of a file."
+    )
+    target_language: Code = setting("de", "The target's code.")
+    target_languages: list[Code] = setting(
+        ["de", "nl", "ar"], "The languages to pair with English.", min_length=1
+    )
+    corpora: Names | None = setting(None, "Data sets to use in place of those of `languages`.")
+    max_pairs: PositiveInt | None = setting(None, "The most pairs to take from the catalogue.")
+    source_file: str | None = setting(None, "Your own text: one side, or a file with both.")
+    target_file: str | None = setting(None, "The other side.")
+    columns: tuple[Column, Column] | None = setting(
+        None, "A table's two columns, by name or by number from 0."
+    )
+    header: bool | None = setting(None, "Whether a table's first row names its columns.")
+    encoding: str | None = setting(None, "Of your text and dictionaries, if it is not UTF-8.")
+    links_file: str | None = setting(None, "Another aligner's links for your text.")
+    symmetrize: Annotated[str, one_of(SYMMETRIZATIONS)] = setting(
+        "intersect", f"One of {_listed(SYMMETRIZATIONS)}."
+    )
+    gold_links: str | None = setting(None, "The data set of Dutch gold links for chapter 1.")
+    dictionaries: str = setting("muse", "The data set of training and test dictionaries.")
+    train_dictionary: str | None = setting(None, "Your own file of word pairs to fit on.")
+    test_dictionary: str | None = setting(None, "Your own file of word pairs to score on.")
+
+
+class AnchorSettings(AnchorOptions):
+    """Anchors"""
+
+    source_model: str | None = setting(
+        None, "A hub name, `name@revision` or a folder. By default as `languages` says."
+    )
+    target_model: str | None = setting(None, "The target's encoder.")
+    subwords: bool | None = setting(  # type: ignore[assignment]
+        None, "Pool the pieces of a split word, or leave it out. By default as `languages` says."
+    )
+    stop_words: Code | list[str] | None = setting(  # type: ignore[assignment]
+        None, "Words never clustered: a list, or a language code. By default the source's."
+    )
+
+
+class MappingSettings(Checked):
+    """Mapping"""
+
+    iterations: NonNegativeInt = setting(5, "Rounds of iterative normalization.")
+    level: Literal["word", "sense"] = setting("sense", "`word` or `sense`.")
+    supervision: Literal["dictionary", "links"] = setting(
+        "dictionary", "Fit on the anchors that the training `dictionary` confirms, or all `links`."
+    )
+    method: Annotated[str, one_of(METHODS)] = setting("procrustes", f"One of {_listed(METHODS)}.")
+    protocol: Annotated[str, one_of(PROTOCOLS)] = setting("linked", f"One of {_listed(PROTOCOLS)}.")
+    retrieval: Annotated[str, one_of(RETRIEVALS)] = setting("csls", "`csls` or `nn`.")
+    csls_k: PositiveInt = setting(10, "The neighbours of CSLS.")
+    full_table: bool = setting(True, "Whether to score all the rows of the paper's table too.")
+    link_weight: float = setting(
+        0.5, "The weight of the links beside the vectors.", ge=0, allow_inf_nan=False
+    )
+    top: PositiveInt = setting(3, "Translations listed for each word or sense.")
+
+
+class ControlSettings(Checked):
+    """Baselines and controls"""
+
+    static_vectors: dict[Code, str] | Literal["train", "wikipedia"] = setting(
+        "train",
+        "`train`, `wikipedia`, or a file of vectors for each language code. The first 200,000 "
+        "rows are read.",
+    )
+    source_elmo: str | None = setting(None, "A file of English ELMo weights.")
+    target_elmo: str | None = setting(None, "A file of German ELMo weights.")
+    elmo_weights: str | None = setting(None, "The data set of ELMo weights, if no file is given.")
+    sense_test: Literal["sample", "mucow"] = setting("mucow", "The data set to score senses on.")
+    budgets: list[PositiveInt] = setting(
+        [300_000], "Numbers of pieces, for the curve of score against cost.", min_length=1
+    )
+
+
+class ExampleSettings(Checked):
+    """Examples"""
+
+    example: NonNegativeInt = setting(0, "Which short sentence pair to draw.")
+    words: Names | None = setting(
+        None, "The ambiguous words to draw. By default *bank* and *hard*, or the most linked words."
+    )
+    word: str = setting("hard", "A word to translate in context.")
+    context: str = setting("The bread was old and hard.", "The sentence that holds it.")
+
+
+class ScoringSettings(Checked):
+    """Scoring with language models"""
+
+    model: str = setting(
+        "HuggingFaceTB/SmolLM2-135M", "A causal model: a hub name, `name@revision` or a folder."
+    )
+    start_token: bool = setting(True, "Whether one start token goes before each text.")
+    window: PositiveInt | None = setting(None, "The most tokens fed at once.")
+    dtype: Literal["float32", "bfloat16", "float16"] = setting(
+        "float32", "`float32`, `bfloat16` or `float16`."
+    )
+    lm_languages: list[Code] = setting(["en", "de"], "The languages to compare.", min_length=2)
+    reference_language: Code = setting("en", "The language that BPEC and IP compare with.")
+    test_text: str = setting("flores200", "A data set to test on.")
+    pretrained_rows: PositiveInt = setting(200, "Test rows for the pretrained model.")
+    files: dict[Code, str] | None = setting(
+        None, "A file of text for each language code.", min_length=1
+    )
+    paraphrases: str = setting("wmt19-paraphrases", "The data set of paraphrases.")
+    paraphrase_rows: int | None = setting(None, "Use only this many of its rows.", ge=10)
+    paraphrase_files: list[str] | None = setting(
+        None, "Two or more translations of the reference language's file.", min_length=2
+    )
+
+
+class TrainingSettings(Checked):
+    """Training language models"""
+
+    training_text: Names = setting(["ted"], "Data sets of the catalogue to train on.")
+    recipe: Recipe = setting(Recipe(), "Changes to the small models' size and schedule.")
+    joint_vocabulary: int = setting(4096, "The multilingual model's vocabulary.", ge=257)
+    seeds: Annotated[list[NonNegativeInt], BeforeValidator(_one_or_many)] = setting(
+        [0], "One training run for each.", min_length=1
+    )
+    paraphrase_corpora: Names | None = setting(
+        None, "English–German data sets to train on. By default those of Part I."
+    )
+    paraphrase_epochs: PositiveInt = setting(
+        3, "Passes over those, in place of the recipe's `epochs`."
+    )
+
+
+class SweepSettings(Checked):
+    """Sweeps"""
+
+    grid: str = setting("normalization", "A YAML file, or a grid that comes with the book.")
+    metric: str = setting("p1", "The result to draw.")
+    jobs: PositiveInt = setting(2, "Points to run at once.")
+
+
+class Settings(
+    RunSettings,
+    TextSettings,
+    AnchorSettings,
+    MappingSettings,
+    ControlSettings,
+    ExampleSettings,
+    ScoringSettings,
+    TrainingSettings,
+    SweepSettings,
+):
+    """All the groups, under flat names. A chapter adds settings of its own in a subclass."""
+
+    def for_language(self, code: str) -> Language:
+        return self.languages.get(code, Language())
 
     def input_files(self) -> list[str]:
         """The user's own files among the settings."""
-        named = [getattr(self, name) for name in (*FILES, "train_dictionary", "test_dictionary")]
-        for group in (self.files, self.static_vectors):
-            named += group.values() if isinstance(group, dict) else []
-        return [name for name in [*named, *(self.paraphrase_files or [])] if name]
-
-
-def read_yaml(path: Path) -> dict[str, Any]:
-    """A mapping whose values are left as text for `Settings` to convert: `no` stays Norwegian."""
-    try:
-        content = yaml.load("\n".join(read_lines(path)), yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"{path}, line {mark.line + 1}" if mark else path
-        raise InputError(f"{where}: not valid YAML: {getattr(error, 'problem', error)}") from None
-    if not isinstance(content, dict):
-        raise InputError(f"{path}: must hold `name: value` lines")
-    return content
-
-
-def find_shipped(name: str, kind: str, folder: str, beside: Path = Path()) -> Path:
-    """A YAML file of the user's, or one that comes with the book under this name."""
-    path = beside / Path(name).expanduser()
-    if path.is_file() or path.suffix in (".yml", ".yaml"):
-        return path
-    shipped = {p.stem: p for p in sorted((project_root() / "notebooks" / folder).glob("*.yml"))}
-    require(kind, name, shipped)
-    return shipped[name]
-
-
-def _parsed(name: str, value: Any) -> Any:
-    """Lists, mappings and None arrive as text from a command line."""
-    if not isinstance(value, str):
-        return value
-    if value in ("", "null", "None"):
-        return None
-    if value.startswith(("[", "{")) and value.endswith(("]", "}")):
-        try:
-            return yaml.load(value, yaml.BaseLoader)
-        except yaml.YAMLError:
-            raise InputError(f"{name} cannot be {value!r}: it is no list or mapping") from None
-    return value
-
-
-def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for name, value in changes.items():
-        nested = isinstance(value, dict) and isinstance(merged.get(name), dict)
-        merged[name] = _merged(merged[name], value) if nested else value
-    return merged
-
-
-def _profile(path: Path, within: tuple[Path, ...] = ()) -> dict[str, Any]:
-    if path.resolve() in within:
-        raise InputError(f"{path}: is its own base")
-    values = {name: _parsed(name, value) for name, value in read_yaml(path).items()}
-    if base := values.pop("base", None):
-        parent = find_shipped(str(base), "profile", "profiles", path.parent)
-        values = _merged(_profile(parent, (*within, path.resolve())), values)
-    try:
-        Settings(**_merged(values, {"profile": path.stem}))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    return values
-
-
-def resolve(parameters: Mapping[str, Any]) -> Settings:
-    """The profile's settings, changed by every parameter that is not None."""
-    given = {name: _parsed(name, value) for name, value in parameters.items()}
-    given = {name: value for name, value in given.items() if value is not None}
-    path = find_shipped(str(given.get("profile", "sample")), "profile", "profiles")
-    values = _profile(path)
-    if "source_file" in given:
-        values = _merged(values, values.get("own_text", {}))
-    settings = Settings(**_merged(values, given | {"profile": path.stem}))
-    for name in settings.input_files():
-        if not Path(name).expanduser().is_file():
-            raise InputError(f"{name}: no such file")
-    for name in (*(settings.corpora or ()), *settings.training_text, settings.test_text):
-        dataset(name)
-    if not settings.source_file and (settings.target_file or settings.links_file):
-        raise InputError("target_file and links_file need a source_file")
-    if settings.paraphrase_files and not settings.files:
-        raise InputError("paraphrase_files need `files`, whose reference language they translate")
-    return settings
+        files = [getattr(self, name) for name in FILES]
+        for by_language in (self.files, self.static_vectors):
+            if isinstance(by_language, dict):
+                files += by_language.values()
+        files += self.paraphrase_files or []
+        return [file for file in files if file]

@@ -24,6 +24,9 @@ class Process(NamedTuple):
     threads: str | None
 
 
+_known: dict[str, Process] = {}  # by address, so that each neighbour is asked once
+
+
 @cache
 def this_process() -> Process:
     """As it was before `take_share` changed anything."""
@@ -45,8 +48,11 @@ def _processes_on_this_machine() -> list[Process]:
     client = get_client()
     host = get_address_host(get_worker().address)
     addresses = [address for address in client.nthreads() if get_address_host(address) == host]
-    answers = client.run(this_process, workers=addresses, on_error="ignore")
-    return sorted({this_process(), *answers.values()})
+    strangers = [address for address in addresses if address not in _known]
+    if strangers:
+        _known.update(client.run(this_process, workers=strangers, on_error="ignore"))
+    answers = [_known[address] for address in addresses if address in _known]
+    return sorted({this_process(), *answers})
 
 
 def _use_cores(sharers: int) -> None:

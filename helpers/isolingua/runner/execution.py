@@ -1,105 +1,146 @@
-"""Execute chapters with papermill."""
+"""Run chapters into a folder."""
 
-import json
 import os
-import re
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
-from isolingua.chapters.results import read_results, results_table
-from isolingua.chapters.settings import resolve
+from isolingua.chapters.messages import FORWARDED
+from isolingua.chapters.parameters import split_parameters
+from isolingua.chapters.profiles import resolve
+from isolingua.chapters.results import Notebook
+from isolingua.chapters.settings import Settings
 from isolingua.checked import require
 from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
-from isolingua.io.spreadsheet import write_table
 from isolingua.runner import notebooks
-from isolingua.runner.notebooks import Notebook
+from isolingua.runner.kernel import execute, failure, require_timeout
+from isolingua.runner.run_folder import Part, gather_results, held
+
+EARLIER_OUTPUT = "ISOLINGUA_EARLIER_OUTPUT"  # where a chapter's sweep finds its finished points
 
 
-def execute(notebook: Notebook, parameters: Mapping[str, Any], quiet: bool = False) -> Notebook:
-    """The notebook with its outputs, as far as it ran; `failure` says if that was to the end."""
-    import nbformat
-    from nbclient.exceptions import DeadKernelError
-    from papermill.engines import NBClientEngine
-    from papermill.execute import prepare_notebook_metadata
-    from papermill.iorw import load_notebook_node
-    from papermill.parameterize import parameterize_notebook
-    from traitlets.config import Config
+@dataclass(frozen=True)
+class Task:
+    """One chapter with its parameters, all checked."""
 
-    node = load_notebook_node(nbformat.reads(json.dumps(notebook), 4))
-    node = prepare_notebook_metadata(parameterize_notebook(node, dict(parameters)), None, None)
-    options: dict[str, Any] = {"progress_bar": False, "stderr_file": None if quiet else sys.stderr}
+    path: Path
+    notebook: Notebook
+    given: dict[str, Any]
+    settings: Settings
+    writes_files: bool
+
+    def part(self, out: Path) -> Part:
+        chosen = self.writes_files and "output_folder" in self.settings.model_fields_set
+        return Part(out, self.path.stem, self.settings.output_folder if chosen else None)
+
+
+def settings_of(notebook: Notebook, given: Mapping[str, Any]) -> Settings:
+    """What a notebook will make of these parameters, but for its own defaults."""
+    declared = notebooks.parameters(notebook)
+    kind = notebooks.settings_class(declared)
+    typed = split_parameters(declared, kind).given
+    typed.pop("output_folder", None)  # the cell's value is for Jupyter; a run has its own folder
+    return resolve(typed | dict(given), kind)
+
+
+def _paths(names: Sequence[str], out: Path) -> list[Path]:
+    if out.resolve() == (project_root() / "notebooks").resolve():
+        raise InputError(f"{out} holds the published chapters; use --publish to replace them")
+    by_name: dict[str, Path] = {}
+    for path in [notebooks.find_chapter(name) for name in names] or notebooks.chapters():
+        if path.resolve() == (out / path.name).resolve():
+            raise InputError(f"{path} would be replaced by its own run; choose another --out")
+        if not by_name.setdefault(path.stem, path).samefile(path):
+            raise InputError(f"{by_name[path.stem]} and {path} have one name; run them apart")
+    return list(by_name.values())
+
+
+def plan_run(names: Sequence[str], given: Mapping[str, Any], out: Path) -> list[Task]:
+    """These chapters, or all. A parameter goes to each of them that has it."""
+    sources = {path: notebooks.read_notebook(path) for path in _paths(names, out)}
+    declared = {path: notebooks.parameters(source) for path, source in sources.items()}
+    known = dict.fromkeys(name for parameters in declared.values() for name in parameters)
+    for name in given.keys() - {"profile"}:
+        require("parameter", name, known)
+    tasks = []
+    for path, source in sources.items():
+        taken = {name: value for name, value in given.items() if name in declared[path]}
+        settings = settings_of(source, {"profile": given["profile"], **taken})
+        tasks.append(Task(path, source, taken, settings, "output_folder" in declared[path]))
+    return tasks
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    """papermill gives a kernel this process's environment, and takes no other."""
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
     try:
-        with TemporaryDirectory() as folder:
-            # Sockets in a private folder: no open port, and none to race for.
-            if os.name == "posix":
-                sockets = {"transport": "ipc", "ip": f"{folder}/kernel"}
-                options["config"] = Config({"KernelManager": sockets})
-            return NBClientEngine.execute_notebook(node, "python3", **options)
-    except DeadKernelError:
-        raise OSError("the kernel died, perhaps out of memory; finished work is kept") from None
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)
 
 
-def failure(notebook: Notebook) -> str | None:
-    for cell in notebook["cells"]:
-        for out in cell.get("outputs", ()):
-            if out["output_type"] == "error":
-                cause = re.sub(r"\x1b\[[\d;]*m", "", out["evalue"])
-                return cause if out["ename"] == "InputError" else f"{out['ename']}: {cause}"
-    return None
+def _say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def _run_task(task: Task, part: Part, publish: bool, timeout: float | None) -> None:
+    name = task.path.stem
+    profile = task.settings.profile
+    parameters = dict(task.given)
+    if task.writes_files:
+        parameters["output_folder"] = str(part.staging)
+    earlier = os.pathsep.join([str(part.files), str(part.failed_files)])
+    with _environment({FORWARDED: "1", EARLIER_OUTPUT: earlier}):
+        done = execute(task.notebook, parameters, timeout=timeout)
+
+    stored = notebooks.cleaned(done, profile, publish=False)
+    cause = failure(done)
+    if cause:
+        part.keep_failure(stored)
+        lines = [f"{name} failed: {cause}", f"The notebook so far is {part.failed_notebook}"]
+        if part.notebook.exists():
+            lines.append(f"The earlier run of {name} is as it was")
+        raise InputError("\n".join(lines))
+    if part.install(stored, task.settings.input_files()):
+        _say(f"{name} has replaced its earlier run in {part.out}")
+    if publish:
+        notebooks.write_notebook(notebooks.cleaned(done, profile, publish=True), task.path)
+        if task.path.resolve() in notebooks.chapters():
+            notebooks.write_cover(done, project_root())
+
+
+def run_tasks(
+    tasks: Sequence[Task], out: Path, publish: bool = False, timeout: float | None = None
+) -> pd.DataFrame:
+    """Execute the chapters into `out`. Gives every result that `out` then holds."""
+    require_timeout(timeout)
+    with held(out):
+        for task in tasks:
+            _say(f"{task.path.stem} ...")
+            start = time.monotonic()
+            part = task.part(out)
+            with part.staged():
+                _run_task(task, part, publish, timeout)
+            results = gather_results(out)
+            _say(f"{task.path.stem} took {time.monotonic() - start:.0f} s")
+    return results
 
 
 def run(
     names: Sequence[str], profile: str, given: Mapping[str, Any], out: Path, publish: bool
 ) -> pd.DataFrame:
-    """Execute these chapters, or all, into `out`. Gives every result that `out` then holds.
-
-    A parameter goes to each of the chapters that has it. All are checked before any work.
-    """
-    if out.resolve() == (project_root() / "notebooks").resolve():
-        raise InputError(f"{out} holds the published chapters; use --publish to replace them")
-    paths = [notebooks.find_chapter(name) for name in names] or notebooks.chapters()
-    sources = {path: notebooks.read_notebook(path) for path in paths}
-    declared = {path: notebooks.parameters(source) for path, source in sources.items()}
-    for name in given:
-        require("parameter", name, {known: 0 for own in declared.values() for known in own})
-    given = {"profile": profile, **given}
-    settings = resolve(given)
-    os.environ[notebooks.FORWARDED] = "1"
-
-    for path, source in sources.items():
-        print(f"{path.stem} ...", file=sys.stderr)
-        defaults = {"output_folder": str(out / path.stem)}
-        own = {name: value for name, value in (defaults | given).items() if name in declared[path]}
-        start = time.monotonic()
-        done = execute(source, own)
-        if cause := failure(done):
-            kept = out / "failed" / path.name
-            notebooks.write_notebook(notebooks.cleaned(done, settings.profile, False), kept)
-            raise InputError(f"{path.stem} failed: {cause}\nThe notebook so far is {kept}")
-        (out / "failed" / path.name).unlink(missing_ok=True)
-        notebooks.write_notebook(notebooks.cleaned(done, settings.profile, False), out / path.name)
-        if publish:
-            notebooks.write_notebook(notebooks.cleaned(done, settings.profile, True), path)
-            notebooks.write_cover(done, project_root())
-        results = _gather(out)
-        print(f"{path.stem} took {time.monotonic() - start:.0f} s", file=sys.stderr)
-    return results
-
-
-def _gather(out: Path) -> pd.DataFrame:
-    rows = []
-    for path in sorted(out.glob("*.ipynb")):
-        notebook = notebooks.read_notebook(path)
-        if facts := notebook["metadata"].get("isolingua"):
-            where = {"chapter": path.stem, "profile": facts["profile"]}
-            rows += [where | row for row in read_results(notebook)]
-    table = results_table(rows, ["chapter", "profile"])
-    write_table(table, out / "results.csv")
-    return table
+    """Check all the parameters, and then execute these chapters, or all, into `out`."""
+    out = out.expanduser()
+    tasks = plan_run(names, {"profile": profile, **given}, out)
+    return run_tasks(tasks, out, publish)

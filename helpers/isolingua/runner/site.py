@@ -1,42 +1,101 @@
 """Build the book from notebooks that have already been executed."""
 
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import yaml
+
+from isolingua.chapters.results import Notebook
 from isolingua.datasets.resources import project_root
-from isolingua.errors import InputError
-from isolingua.runner.notebooks import chapters, read_notebook, write_cover
+from isolingua.errors import InputError, warn
+from isolingua.runner.notebooks import (
+    chapters,
+    read_notebook,
+    source_of,
+    write_cover,
+    write_notebook,
+)
+from isolingua.runner.run_folder import executed_notebooks, held
+
+TITLE = re.compile(r"^# \S", re.MULTILINE)
+
+
+def _titled(notebook: Notebook, name: str) -> Notebook:
+    """A page needs a title to be listed in the contents."""
+    prose = [source_of(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
+    if any(TITLE.search(text) for text in prose):
+        return notebook
+    plain_name = re.sub(r"([^\w\s]|_)", r"\\\1", name)
+    title = {"cell_type": "markdown", "metadata": {}, "source": f"# {plain_name}"}
+    if notebook["nbformat_minor"] >= 5:
+        title["id"] = "isolingua-title"
+    return notebook | {"cells": [title, *notebook["cells"]]}
+
+
+def _add_pages(source: Path, pages: dict[Path, Notebook]) -> None:
+    """Put the user's notebooks first in the contents."""
+    entries = []
+    for path, notebook in pages.items():
+        write_notebook(_titled(notebook, path.stem), source / "notebooks" / path.name)
+        entries.append({"file": f"notebooks/{path.name}"})
+    contents = yaml.safe_load((source / "_toc.yml").read_text(encoding="utf-8"))
+    contents["parts"].insert(0, {"caption": "Your notebooks", "chapters": entries})
+    (source / "_toc.yml").write_text(yaml.safe_dump(contents), encoding="utf-8")
+
+
+def _assemble(source: Path, executed: dict[str, Path]) -> None:
+    project = project_root()
+    shutil.copytree(project / "book", source / "book")
+    (source / "notebooks").mkdir()
+    for path in chapters():
+        copy = source / "notebooks" / path.name
+        shutil.copy(executed.get(path.name, path), copy)
+        write_cover(read_notebook(copy), source)
+    for name in ("_config.yml", "_toc.yml"):
+        shutil.copy(project / name, source)
+
+
+def _jupyter_book(source: Path, output: Path, strict: bool) -> None:
+    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    command += ["build", str(source), "--path-output", str(output), "-q"]
+    if strict:
+        command += ["--warningiserror", "--keep-going"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        causes = done.stderr.partition("Traceback")[0] or done.stderr
+        raise InputError(f"the book did not build:\n{causes.strip()}")
+    if "WARNING" in done.stderr or "ERROR" in done.stderr:
+        warn(f"the site is built, but Sphinx says:\n{done.stderr.strip()}")
+
+
+def _build(output: Path, executed: dict[str, Path], added: dict[Path, Notebook]) -> Path:
+    for stale in ("source", "html", ".doctrees"):
+        shutil.rmtree(output / "_build" / stale, ignore_errors=True)
+    source = output / "_build" / "source"
+    _assemble(source, executed)
+    if added:
+        _add_pages(source, added)
+    _jupyter_book(source, output, strict=not added)
+    return output / "_build" / "html" / "index.html"
 
 
 def build(run: Path | None = None) -> Path:
     """The front page of the site of a run's folder, or of the published edition.
 
-    A chapter that the run lacks is taken from the published edition.
+    A chapter that the run lacks is taken from the published edition. A warning fails the build,
+    unless the run holds notebooks of the user's own.
     """
-    project = project_root()
-    executed = {p.name: run / p.name for p in chapters() if run and (run / p.name).is_file()}
-    if run and not executed and run.resolve() != project.resolve():
+    folder = (run or Path()).expanduser().resolve()
+    if run is None or folder == project_root().resolve():
+        return _build(folder, {}, {})
+    names = [path.name for path in chapters()]
+    executed = {name: folder / name for name in names if (folder / name).is_file()}
+    stored = executed_notebooks(folder)
+    added = {path: notebook for path, notebook in stored.items() if path.name not in names}
+    if not executed and not added:
         raise InputError(f"{run}: holds no executed chapter; name the folder of `isolingua run`")
-    output = (run or Path()).resolve()
-    source = output / "_build" / "source"
-    for stale in (source, output / "_build" / "html", output / "_build" / ".doctrees"):
-        shutil.rmtree(stale, ignore_errors=True)
-    shutil.copytree(project / "book", source / "book")
-    (source / "notebooks").mkdir()
-    for path in chapters():
-        shutil.copy(executed.get(path.name, path), source / "notebooks")
-        write_cover(read_notebook(source / "notebooks" / path.name), source)
-    for name in ("_config.yml", "_toc.yml"):
-        shutil.copy(project / name, source)
-
-    program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
-    options = ["--path-output", str(output), "--warningiserror", "--keep-going", "-q"]
-    done = subprocess.run(
-        [*program, "build", str(source), *options], capture_output=True, text=True
-    )
-    if done.returncode:
-        causes = done.stderr.partition("Traceback")[0] or done.stderr
-        raise InputError(f"the book did not build:\n{causes.strip()}")
-    return output / "_build" / "html" / "index.html"
+    with held(folder):
+        return _build(folder, executed, added)

@@ -1,0 +1,104 @@
+"""Execute one notebook with papermill."""
+
+import json
+import math
+import os
+import re
+import sys
+from collections.abc import Mapping
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from isolingua.chapters.results import Notebook, outputs
+from isolingua.errors import InputError
+from isolingua.runner.notebooks import KERNEL
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+
+
+def require_timeout(timeout: float | None) -> None:
+    if timeout is not None and not 0 < timeout < math.inf:
+        raise InputError(f"timeout must be a number of seconds above 0, not {timeout}")
+
+
+def _prepared(notebook: Notebook, parameters: Mapping[str, Any]) -> "NotebookNode":
+    import nbformat
+    from papermill.execute import prepare_notebook_metadata
+    from papermill.iorw import load_notebook_node
+    from papermill.parameterize import parameterize_notebook
+
+    node = nbformat.reads(json.dumps(notebook), 4)
+    node.metadata.setdefault("kernelspec", nbformat.from_dict(KERNEL))
+    node = load_notebook_node(node)
+    if parameters:
+        node = parameterize_notebook(node, dict(parameters))
+    return prepare_notebook_metadata(node, None, None)
+
+
+def _stopped(node: "NotebookNode", name: str, cause: str) -> "NotebookNode":
+    """Note in the cell that was running why it did not end."""
+    from nbformat.v4 import new_output
+
+    code = [cell for cell in node.cells if cell.cell_type == "code"]
+    begun = [cell for cell in code if cell.metadata.papermill.get("start_time")] or code[:1]
+    cause = f"code cell {len(begun)} {cause}; finished work is kept"
+    begun[-1].outputs.append(new_output("error", ename=name, evalue=cause, traceback=[cause]))
+    return node
+
+
+def execute(
+    notebook: Notebook,
+    parameters: Mapping[str, Any],
+    quiet: bool = False,
+    timeout: float | None = None,
+) -> Notebook:
+    """The notebook with its outputs, as far as it ran; `failure` says if that was to the end.
+
+    `timeout` is the most seconds that one cell may take.
+    """
+    from nbclient.exceptions import CellTimeoutError, DeadKernelError
+    from papermill.clientwrap import PapermillNotebookClient
+    from papermill.engines import NotebookExecutionManager
+    from traitlets.config import Config
+
+    class Client(PapermillNotebookClient):
+        def papermill_execute_cells(self) -> None:
+            try:
+                super().papermill_execute_cells()
+            except CellTimeoutError:
+                self.shutdown_kernel = "immediate"  # a kernel that hangs cannot be asked to stop
+                raise
+
+    node = _prepared(notebook, parameters)
+    manager = NotebookExecutionManager(node, progress_bar=False)
+    manager.notebook_start()
+    with TemporaryDirectory() as folder:
+        config = Config()
+        if os.name == "posix":  # sockets in a private folder: no open port, and none to race for
+            config.KernelManager.transport = "ipc"
+            config.KernelManager.ip = f"{folder}/kernel"
+        client = Client(
+            manager,
+            config=config,
+            kernel_name=KERNEL["name"],
+            stderr_file=None if quiet else sys.stderr,
+            timeout=None if timeout is None else math.ceil(timeout),
+        )
+        try:
+            return client.execute()
+        except CellTimeoutError:
+            return _stopped(node, "TimeoutError", f"ran past the timeout of {timeout:g} s")
+        except DeadKernelError:
+            return _stopped(node, "DeadKernelError", "killed the kernel, perhaps out of memory")
+
+
+def failure(notebook: Notebook) -> str | None:
+    """The error that a notebook stopped at, if any."""
+    for output in outputs(notebook):
+        if output["output_type"] == "error":
+            cause = COLOUR_CODE.sub("", output["evalue"])
+            return cause if output["ename"] == "InputError" else f"{output['ename']}: {cause}"
+    return None

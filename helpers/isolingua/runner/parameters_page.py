@@ -1,0 +1,108 @@
+"""The tables of the page on parameters, made from the settings, the notebooks and the profiles.
+
+`python -m isolingua.runner.parameters_page` writes them.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from isolingua.chapters.profiles import resolve, shipped
+from isolingua.chapters.settings import Settings
+from isolingua.datasets.resources import project_root
+from isolingua.runner import notebooks
+
+MARK = "<!-- The rest is written by `python -m isolingua.runner.parameters_page`. -->\n"
+
+
+def _spans(numbers: Iterable[int]) -> str:
+    """Such as 1–5, 7."""
+    spans = []
+    for _, run in groupby(enumerate(numbers), lambda item: item[1] - item[0]):
+        members = [number for _, number in run]
+        spans.append(str(members[0]) if len(members) == 1 else f"{members[0]}–{members[-1]}")
+    return ", ".join(spans)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(_shown(item) for item in value)
+    return f"`{value}`"
+
+
+def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for name, value in values.items():
+        if isinstance(value, dict):
+            flat.update(_flat(value, f"{prefix}{name}."))
+        else:
+            flat[prefix + name] = value
+    return flat
+
+
+def _table(header: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [f"| {' | '.join(row)} |\n" for row in (header, *rows)]
+    lines.insert(1, "|---" * len(header) + "|\n")
+    return "".join(lines)
+
+
+def _default(name: str, literals: Mapping[int, Any]) -> str:
+    default = Settings.model_fields[name].default
+    if isinstance(default, BaseModel):
+        return ", ".join(f"`{key}: {value}`" for key, value in default)
+    text = "" if default in (None, {}) else _shown(default)
+    for number, literal in literals.items():
+        if literal not in (None, default):
+            text += f"{'; ' if text else ''}{_shown(literal)} in chapter {number}"
+    return text
+
+
+def _group_tables() -> list[str]:
+    declared = {}
+    for path in notebooks.chapters():
+        number = int(path.stem.partition("_")[0])
+        declared[number] = notebooks.parameters(notebooks.read_notebook(path))
+    sections = []
+    listed = set()
+    for group in Settings.__bases__:
+        assert issubclass(group, BaseModel)
+        rows = []
+        for name, field in group.model_fields.items():
+            if name in listed:
+                continue
+            listed.add(name)
+            literals = {number: cell[name] for number, cell in declared.items() if name in cell}
+            chapters = _spans(literals) or "profile"
+            rows.append([f"`{name}`", chapters, _default(name, literals), str(field.description)])
+        table = _table(["Name", "Chapters", "Default", "Meaning"], rows)
+        sections.append(f"## {group.__doc__}\n\n{table}")
+    return sections
+
+
+def _profile_tables() -> list[str]:
+    defaults = _flat(Settings().model_dump())
+    sections = ["## What each profile sets\n\nValues that are the defaults are left out.\n"]
+    for name in sorted(shipped("profiles"), key=lambda name: (name != "sample", name)):
+        settings = resolve({"profile": name})
+        values = _flat(settings.model_dump(exclude={"profile"}, exclude_unset=True))
+        changed = [key for key in sorted(values) if values[key] != defaults.get(key)]
+        rows = [[f"`{key}`", _shown(values[key])] for key in changed]
+        sections.append(f"### {name}\n\n{_table(['Name', 'Value'], rows)}")
+    return sections
+
+
+def page_path() -> Path:
+    return project_root() / "book" / "parameters.md"
+
+
+def current_page() -> str:
+    """The page's own opening, and the tables as they now are."""
+    opening = page_path().read_text(encoding="utf-8").partition(MARK)[0]
+    return "\n".join([opening + MARK, *_group_tables(), *_profile_tables()])
+
+
+if __name__ == "__main__":
+    page_path().write_text(current_page(), encoding="utf-8", newline="\n")

@@ -1,0 +1,126 @@
+"""The set-up cell, in a kernel's namespace as Jupyter and papermill leave it."""
+
+import matplotlib as mpl
+import pytest
+from pydantic import PositiveInt
+
+import isolingua as il
+from isolingua.chapters import Chapter, Settings
+from isolingua.chapters.parameters import split_parameters
+from isolingua.runner import notebooks
+
+SET_UP = "chapter = Chapter(globals())\nsettings = chapter.settings"
+
+
+@pytest.fixture(autouse=True)
+def plain_style():
+    with mpl.rc_context():
+        yield
+
+
+def parameters_cell(chapter, **edits):
+    values = notebooks.parameters(notebooks.read_notebook(notebooks.find_chapter(chapter)))
+    return "\n".join(f"{name} = {value!r}" for name, value in (values | edits).items())
+
+
+def injected(**values):
+    return "# Parameters\n" + "\n".join(f"{name} = {value!r}" for name, value in values.items())
+
+
+def settings_after(*cells):
+    namespace = {"In": [""], "Chapter": Chapter, "Settings": Settings, "PositiveInt": PositiveInt}
+    for cell in cells:
+        namespace["In"].append(cell)
+        exec(cell, namespace)
+    return namespace["chapter"].settings
+
+
+@pytest.fixture
+def profile(write):
+    lines = [
+        "base: sample",
+        "target_language: pl",
+        "device: cpu",
+        "iterations: 2",
+        "subwords: false",
+        "sense_method: knee",
+    ]
+    return str(write("polish.yml", "\n".join(lines)))
+
+
+@pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
+def test_all_that_a_chapter_comes_with_yields_to_a_profile(path):
+    values = notebooks.parameters(notebooks.read_notebook(path))
+    assert split_parameters(values, Settings).given == {"profile": "sample"}
+
+
+def test_the_profile_is_obeyed_and_says_so(profile, capsys):
+    under_papermill = settings_after(parameters_cell("12"), injected(profile=profile), SET_UP)
+    in_jupyter = settings_after(parameters_cell("12", profile=profile), SET_UP)
+    for settings in (under_papermill, in_jupyter):
+        assert (settings.target_language, settings.device, settings.iterations) == ("pl", "cpu", 2)
+        assert (settings.subwords, settings.sense_method) == (False, "knee")
+    assert "The profile sets target_language to 'pl'." in capsys.readouterr().out
+
+
+def test_a_chapters_own_defaults_hold_where_the_profile_is_silent():
+    settings = settings_after(parameters_cell("12"), SET_UP)
+    assert (settings.subwords, settings.sense_method) == (True, "translations")
+    assert settings_after(parameters_cell("1"), SET_UP).example == 2
+
+
+def test_what_the_user_gives_wins_even_if_it_is_the_default(profile):
+    cell = parameters_cell("5", profile=profile, subwords=True, iterations=3)
+    edited = settings_after(cell, SET_UP)
+    assert (edited.subwords, edited.iterations, edited.target_language) == (True, 3, "pl")
+    assert settings_after(cell, injected(target_language="de"), SET_UP).target_language == "de"
+    assert settings_after(cell, SET_UP, "target_language = 'de'", SET_UP).target_language == "de"
+
+
+@pytest.mark.parametrize("set_up_first", [True, False])
+def test_a_scratch_cell_does_not_take_the_place_of_the_parameters(write, set_up_first):
+    text = str(write("text.tsv", "a\tb\n"))
+    cells = [parameters_cell("12", source_file=text), *[SET_UP] * set_up_first]
+    cells += ["profile = 'book'\nquota = 3", "profile = 'book'\nnote = 1\nlevel = 'word'", SET_UP]
+    settings = settings_after(*cells)
+    assert (settings.source_file, settings.quota, settings.profile) == (text, 3, "book")
+    assert settings.level == "sense"  # it is no parameter of this chapter
+
+
+def test_a_name_that_the_chapters_code_reuses_keeps_its_parameter():
+    work = "columns = ['word', 'translation', 'n']\nfor level in ['sense']:\n    rows = []"
+    settings = settings_after(parameters_cell("5", level="word"), SET_UP, work, SET_UP)
+    assert (settings.columns, settings.level) == (None, "word")
+
+
+def test_a_misspelt_name_is_refused_until_it_is_mended():
+    misspelt = parameters_cell("5", min_cont=50)
+    with pytest.raises(il.InputError, match="'min_cont'; did you mean 'min_count'"):
+        settings_after(misspelt, SET_UP)
+    assert settings_after(misspelt, parameters_cell("5", min_count=50), SET_UP).min_count == 50
+
+
+def test_a_parameter_that_papermill_only_warns_of_is_refused():
+    with pytest.raises(il.InputError, match="'iteration'; did you mean 'iterations'"):
+        settings_after(parameters_cell("5"), injected(iteration=0), SET_UP)
+
+
+def test_a_parameter_may_be_computed(write):
+    folder = write("text.tsv", "a\tb\n").parent
+    cell = f"profile = 'sample'\nfolder = {str(folder)!r}\nsource_file = folder + '/text.tsv'"
+    assert settings_after(cell, SET_UP).source_file == f"{folder}/text.tsv"
+
+
+def test_without_a_history_every_setting_in_the_namespace_counts():
+    assert Chapter({"profile": "book", "quota": 3, "other": 1}).settings.quota == 3
+
+
+def test_a_chapter_adds_settings_of_its_own(write):
+    cell = "profile = 'sample'\nbins = 10\nquota = None"
+    set_up = "class Mine(Settings):\n    bins: PositiveInt = 10\nchapter = Chapter(globals(), Mine)"
+    profile = str(write("mine.yml", "base: sample\nbins: 4"))
+    assert settings_after(cell, set_up).bins == 10
+    assert settings_after(cell, injected(bins="7"), set_up).bins == 7
+    assert settings_after(cell, injected(profile=profile), set_up).bins == 4
+    with pytest.raises(il.InputError, match="bins cannot be 0"):
+        settings_after(cell, injected(bins=0), set_up)

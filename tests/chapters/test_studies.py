@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+
+import isolingua as il
+from isolingua.chapters import Comparison, LanguagePair, ParaphraseStudy
+from isolingua.chapters.comparison import VECTORS
+from isolingua.chapters.profiles import resolve
+from isolingua.text.vectors import Vectors
+
+
+@pytest.fixture(scope="module")
+def pair(tiny_profile):
+    return LanguagePair(resolve({"profile": tiny_profile}))
+
+
+def test_languages_pick_their_models_and_own_text_gets_the_usual_thresholds(write):
+    given = {"source_language": "pl", "target_language": "en", "source_file": write("a", "x")}
+    options = LanguagePair(resolve(given)).options
+    assert "multilingual" in options["source_model"]
+    assert "uncased" in options["target_model"]
+    assert (options["subwords"], options["stop_words"], options["min_count"]) == (True, "pl", 5)
+
+
+def test_a_change_is_checked_and_leaves_the_rest(pair):
+    changed = pair.changed(quota=3)
+    assert changed.options == pair.options | {"quota": 3}
+    with pytest.raises(il.InputError, match="quota cannot be -3"):
+        pair.changed(quota=-3)
+    with pytest.raises(il.InputError, match="did you mean 'quota'"):
+        pair.changed(qota=3)
+
+
+def test_a_pair_is_what_the_public_functions_give(pair, corpus, links, anchors, gold):
+    assert pair.corpus == corpus
+    assert list(pair.links) == list(links)
+    assert dict(pair.test) == dict(gold)
+    assert np.array_equal(pair.anchors().words.x, anchors.words.x)
+    assert pair.words == ["bank", "hard"]
+
+
+def test_the_users_files_take_the_place_of_the_catalogue(pair, write):
+    own = pair.changed(
+        source_file=str(write("text", "the door ||| die Tür\n", "cp1252")),
+        links_file=str(write("links", "0-0 1-1\n")),
+        test_dictionary=str(write("words", "door tür\n", "cp1252")),
+        encoding="cp1252",
+    )
+    assert list(own.links) == [[(0, 0), (1, 1)]]
+    assert dict(own.test) == {"door": {"tür"}}
+    assert own.examples is own
+    assert own.origin == "text"
+
+
+@pytest.fixture(scope="module")
+def comparison(pair, anchors, tmp_path_factory):
+    """Its static vectors are the same for a word and its link, and lack the word `river`."""
+    folder = tmp_path_factory.mktemp("static")
+    table = anchors.at("sense").table
+    targets = sorted({*anchors.targets.words, *table["translation"]})
+    targets = sorted({*targets, *anchors.words.table["translation"]})
+    german = Vectors(targets, np.random.default_rng(0).normal(size=(len(targets), 16)))
+    words = anchors.words.table.query("word != 'river'")
+    Vectors(list(words["word"]), german.of(words["translation"])).save(folder / "en.vec")
+    german.save(folder / "de.vec")
+    files = {code: str(folder / f"{code}.vec") for code in ("en", "de")}
+    return Comparison(pair.changed(static_vectors=files))
+
+
+def test_all_kinds_of_vector_are_scored_on_the_same_words(comparison):
+    results = [comparison.score(vectors, normalized=True) for vectors in VECTORS]
+    assert len({tuple(result.details.index) for result in results}) == 1
+    for vectors in VECTORS:
+        assert "river" not in set(comparison.spaces[vectors].words.table["word"])
+        assert comparison.mapping(vectors, True).fitted.isdisjoint(comparison.pair.test)
+
+
+def test_planted_static_vectors_score_as_the_links_and_have_one_shape(comparison):
+    result = comparison.score("fastText", normalized=False, retrieval="nn")
+    assert result.p1 == result.control
+    assert "|norm:0|" in result.signature
+    shape = comparison.geometry("fastText", normalized=True)
+    assert (shape["RS"], shape["Dm"]) == pytest.approx((1, 0), abs=1e-4)
+    assert comparison.geometry("sense", True)["n"] > shape["n"]
+
+
+@pytest.mark.slow
+def test_each_column_of_paraphrases_is_scored_by_the_model_of_its_language(tiny_profile, gpt):
+    study = ParaphraseStudy(resolve({"profile": tiny_profile, "paraphrase_rows": 10}))
+    models = study.models
+    assert models["multilingual"]["en"].final == models["multilingual"]["de"].final
+    assert models["monolingual"]["en"].final != models["monolingual"]["de"].final
+    cases = [
+        ("monolingual", "en", models["monolingual"]["en"].final),
+        ("monolingual", "de3", models["monolingual"]["de"].final),
+        ("pretrained", "de2", gpt),
+    ]
+    for kind, column, model in cases:
+        expected = il.score(study.texts[column], model)["bpc"]
+        assert study.scores(kind)["bpc"][column].tolist() == expected.tolist()
+
+
+def test_no_test_sentence_is_trained_on_even_beyond_the_rows_in_use():
+    given = {"paraphrase_corpora": ["sample"], "paraphrase_rows": 10}
+    study = ParaphraseStudy(resolve(given))
+    everything = ParaphraseStudy(resolve({})).texts
+    with pytest.MonkeyPatch.context() as patch:
+        leaky = il.Corpus([everything["en"][50], "a", "b"], ["x", everything["de4"][70], "y"])
+        patch.setattr("isolingua.chapters.paraphrase_study.load_corpus", lambda *_: leaky)
+        assert study.corpus == il.Corpus(["b"], ["y"])
+    assert study.corpus.skipped == {"in the test": 2}
