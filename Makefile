@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run book test install
+.PHONY: run book test test-quick install
 
 run: $(INSTALLED)  ## Execute every chapter on the sample, and build that site.
 	$(BIN)/isolingua run
@@ -15,6 +15,9 @@ test: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2
+
+test-quick: $(INSTALLED)  ## Only the tests that start no kernel, browser or cluster.
+	$(BIN)/pytest --numprocesses 2 -m 'not slow'
 
 install: $(INSTALLED)
 

@@ -13,15 +13,20 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
+      - name: Install the CPU build of torch, since the CUDA build can fill the disk
+        run: |
+          python -m venv .venv
+          .venv/bin/pip install "$(grep '^torch==' requirements.txt)" --no-deps \
+            --index-url https://download.pytorch.org/whl/cpu
       - run: make test
       - run: make run
       - run: make book
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -38,4 +43,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -116,9 +116,8 @@ def test_a_cell_that_hangs_or_dies_is_named(make_notebook, tmp_path, capsys, sou
     timeout = ["--timeout", "3"] if "timeout" in cause else []
     assert main(["run", str(path), "--out", str(tmp_path / "run"), *timeout]) == 1
     assert cause in capsys.readouterr().err
-    assert "begun" in json.dumps(
-        outputs(notebooks.read_notebook(tmp_path / "run/failed/mine.ipynb"))
-    )
+    kept = notebooks.read_notebook(tmp_path / "run" / "failed" / "mine.ipynb")
+    assert outputs(kept)[0]["text"] == ["begun\n"]
 
 
 OWN_CHAPTER = """

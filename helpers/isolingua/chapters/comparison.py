@@ -9,7 +9,7 @@ from isolingua.errors import InputError
 from isolingua.io.vectors import read_vectors
 from isolingua.spaces.anchors import Anchors
 from isolingua.spaces.evaluation import Evaluation, evaluate
-from isolingua.spaces.geometry import describe
+from isolingua.spaces.geometry import describe_geometry
 from isolingua.spaces.mapping import SpaceMap, fit_mapping
 from isolingua.spaces.normalization import iterative_normalize
 from isolingua.spaces.static import input_embeddings, restricted, static_anchors, train_fasttext
@@ -100,4 +100,4 @@ class Comparison:
         pairs = self.spaces[vectors].at(_level(vectors))
         x = iterative_normalize(pairs.x, self._rounds(normalized))
         y = iterative_normalize(pairs.y, self._rounds(normalized))
-        return describe(x, y, self.settings.seed) | {"n": len(x)}
+        return describe_geometry(x, y, self.settings.seed) | {"n": len(x)}

@@ -3,6 +3,7 @@
 The page on parameters is made from these classes: a group's docstring is its heading.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
@@ -10,8 +11,9 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 from isolingua.alignment.symmetrization import METHODS as SYMMETRIZATIONS
 from isolingua.checked import Checked, one_of
 from isolingua.lm.recipe import Recipe
-from isolingua.spaces.mapping import METHODS, PROTOCOLS, RETRIEVALS
+from isolingua.spaces.methods import METHODS
 from isolingua.spaces.options import AnchorOptions
+from isolingua.spaces.space_map import PROTOCOLS, RETRIEVALS
 
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
 FILES = (
@@ -33,7 +35,7 @@ def _one_or_many(value: Any) -> Any:
     return [value] if isinstance(value, str | int) else value
 
 
-def _listed(names: Any) -> str:
+def _listed(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 

@@ -52,9 +52,10 @@ class CacheError(OSError):
 @contextmanager
 def writing(*library_errors: type[Exception]) -> Iterator[None]:
     """Explain a failed write. Some libraries report one as an error of their own."""
+    errors = (OSError, *library_errors)
     try:
         yield
-    except (OSError, *library_errors) as error:
+    except errors as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise CacheError(
             f"cannot write to the cache in {cache_dir()}: {cause}. Finished work is kept; free "

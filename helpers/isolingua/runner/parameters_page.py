@@ -83,7 +83,7 @@ def _group_tables() -> list[str]:
 
 
 def _profile_tables() -> list[str]:
-    defaults = _flat(Settings().model_dump())
+    defaults = _flat(Settings.model_construct().model_dump())
     sections = ["## What each profile sets\n\nValues that are the defaults are left out.\n"]
     for name in sorted(shipped("profiles"), key=lambda name: (name != "sample", name)):
         settings = resolve({"profile": name})
