@@ -179,17 +179,38 @@ wmt19-paraphrases:
     - [wmtp, de, google/wmt19-paraphrased-references/4c2493c5171e63fc6ee52bfd37cf55a94492d125/wmt19/ende/wmt19-ende-wmtp.ref, 1f3ceb82f33bbf0022efdf66f27aeaf4f21109de20cbede7072b41338bb09404]
 
 muse:
-  credit: MUSE, by Conneau and others
+  credit: MUSE, by Conneau and others; French and Spanish from a third party's copy
   terms: CC BY-NC 4.0
   form: dictionary
-  base: fe1ixxu/Contextual_Mapping/2e1ac1592f624c8f9bde5ed6ec98126084ecce94/data/dict/
   files:
-    - [train, en-de, en-de.0-5000.txt, 40d1e119564e15233bfb822bf13e7ff0aa11c19b94ee0ff26c4d5d4d45e68bb8]
-    - [test, en-de, en-de.5000-6500.txt, 142f68871e9a7bee04bef7df9a6baf27c8a4dee383c7153331157356b2d6ce97]
-    - [train, en-nl, en-nl.0-5000.txt, 954a370812239f502d64050aa636aad5b55f92bc6c880f0518d88b0f5ec78b77]
-    - [test, en-nl, en-nl.5000-6500.txt, 27bcf2de71ea6857a8e564566a03d20312e2f23d1c07289a3c15b10d3e2693a7]
-    - [train, en-ar, en-ar.0-5000.txt, f67709cbb32fb3b94c041bd0cbc2d71545e1382cde29f747eca9d5e980d4e3ac]
-    - [test, en-ar, en-ar.5000-6500.txt, 872b0ce3a5f74c716c7a09aab6634b64cf5b1d5a5a5a32f8737a54610f8d0ee4]
+    - [train, en-de, fe1ixxu/Contextual_Mapping/2e1ac1592f624c8f9bde5ed6ec98126084ecce94/data/dict/en-de.0-5000.txt, 40d1e119564e15233bfb822bf13e7ff0aa11c19b94ee0ff26c4d5d4d45e68bb8]
+    - [test, en-de, fe1ixxu/Contextual_Mapping/2e1ac1592f624c8f9bde5ed6ec98126084ecce94/data/dict/en-de.5000-6500.txt, 142f68871e9a7bee04bef7df9a6baf27c8a4dee383c7153331157356b2d6ce97]
+    - [train, en-nl, fe1ixxu/Contextual_Mapping/2e1ac1592f624c8f9bde5ed6ec98126084ecce94/data/dict/en-nl.0-5000.txt, 954a370812239f502d64050aa636aad5b55f92bc6c880f0518d88b0f5ec78b77]
+    - [test, en-nl, fe1ixxu/Contextual_Mapping/2e1ac1592f624c8f9bde5ed6ec98126084ecce94/data/dict/en-nl.5000-6500.txt, 27bcf2de71ea6857a8e564566a03d20312e2f23d1c07289a3c15b10d3e2693a7]
+    - [train, en-ar, fe1ixxu/Contextual_Mapping/2e1ac1592f624c8f9bde5ed6ec98126084ecce94/data/dict/en-ar.0-5000.txt, f67709cbb32fb3b94c041bd0cbc2d71545e1382cde29f747eca9d5e980d4e3ac]
+    - [test, en-ar, fe1ixxu/Contextual_Mapping/2e1ac1592f624c8f9bde5ed6ec98126084ecce94/data/dict/en-ar.5000-6500.txt, 872b0ce3a5f74c716c7a09aab6634b64cf5b1d5a5a5a32f8737a54610f8d0ee4]
+    - [train, en-fr, bala-srini-32/CSE293_NLP/0115616d063c7ee0cafd8fea3dce247870132076/data/crosslingual/dictionaries/en-fr.0-5000.txt, 96cfce2c345fdbf254310d63fc7230bc23529d4ecc669bb4a5e6bbede5db3182]
+    - [test, en-fr, bala-srini-32/CSE293_NLP/0115616d063c7ee0cafd8fea3dce247870132076/data/crosslingual/dictionaries/en-fr.5000-6500.txt, ff4855a4cecf168652d8dff2870a9edb43b94dac0fc0eacaef27457af91f5d01]
+    - [train, en-es, bala-srini-32/CSE293_NLP/0115616d063c7ee0cafd8fea3dce247870132076/data/crosslingual/dictionaries/en-es.0-5000.txt, 2f149f002bb0d131037073d84bc8037f4162853e338c79c6a2ea0a2f93e80eed]
+    - [test, en-es, bala-srini-32/CSE293_NLP/0115616d063c7ee0cafd8fea3dce247870132076/data/crosslingual/dictionaries/en-es.5000-6500.txt, 5518d6b3536d8fc39ceddb999da2a97bb79cb129a656460949ac4deef465277c]
+
+tico19-memory:
+  credit: TICO-19's translation memories
+  terms: CC0
+  form: memory
+  base: tico-19/tico-19.github.io/d97615f9cffa28ec7de571e00fbd513e5a1c7fc7/data/
+  files:
+    - [all, en-fr, TM/all.en-fr.tmx.zip, 6163c12be9aca3fd11a2d86f762f61d7f5f0608b22afb60bab6e5415d9c455e2]
+    - [all, en-zh, TM/all.en-zh.tmx.zip, 094d85c551124723d3ada75db50272c7301bd045df4805eb38e2060b51bfe80d]
+
+tico19-terms:
+  credit: TICO-19's term lists, by Facebook and Google
+  terms: CC0
+  form: dictionary
+  base: tico-19/tico-19.github.io/d97615f9cffa28ec7de571e00fbd513e5a1c7fc7/data/
+  files:
+    - [facebook, en-fr, terminologies/f_en-fr_XX.csv, b0e1d6a6c1e69acdc01eb1f58482606b04cce727059e075ef9fd7b233c32215d]
+    - [google, en-fr, terminologies/g_en_fr-FR.csv, 3ade82a0cb98036bb0d24ec1b3ae356320c52c4e3aef73413beae78a44de6aba]
 
 xl-wa:
   credit: SapienzaNLP's XL-WA

@@ -32,6 +32,7 @@ MOVED = {
     "io.progress": "compute.progress",
     "io.resources": "datasets.resources",
     "io.words": "text.words",
+    "io.words:bare": "text.words:without_optional_marks",
     "lm.training:train": "lm.training:train_language_model",
     "runner.chapter": "chapters.chapter",
     "runner.comparison": "chapters.comparison",

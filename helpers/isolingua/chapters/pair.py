@@ -1,6 +1,7 @@
 """One language pair as the settings describe it: its text, links, models and dictionaries."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from isolingua.alignment.aligner import cached_align
 from isolingua.chapters.settings import Settings
 from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.dictionaries import load_dictionary
-from isolingua.errors import warn
+from isolingua.errors import InputError, warn
 from isolingua.io.corpus import read_parallel
 from isolingua.io.dictionary import read_dictionary
 from isolingua.io.links import read_links
@@ -22,12 +23,22 @@ from isolingua.spaces.plan import Plan, stop_list
 from isolingua.text.corpus import Corpus
 from isolingua.text.dictionary import Dictionary
 from isolingua.text.links import Links
-from isolingua.text.words import word_key
+from isolingua.text.words import UNSPACED, require_segmented, tokenize, word_key
 
 SAMPLE_LANGUAGES = ("de", "nl", "ar")
 PAPERS_WORDS = ["bank", "hard"]
 FEWEST_TO_DRAW = 10  # links of a word
 MOST_TO_DRAW = 300
+
+
+def _is_unsegmented(sentences: Sequence[str]) -> bool:
+    if not any(UNSPACED.search(sentence) for sentence in sentences if not sentence.isascii()):
+        return False
+    try:
+        require_segmented(tokenize(sentences), "given")
+    except InputError:
+        return True
+    return False
 
 
 class LanguagePair:
@@ -95,10 +106,27 @@ class LanguagePair:
         )
 
     @cached_property
+    def tokenizer(self) -> str:
+        if self.settings.tokenizer != "auto":
+            return self.settings.tokenizer
+        sides = (self.corpus.source, self.corpus.target)
+        return "icu" if any(_is_unsegmented(side) for side in sides) else "words"
+
+    @cached_property
     def links(self) -> Links:
-        if self.settings.links_file:
-            return read_links(self.settings.links_file, self.corpus)
-        return cached_align(self.corpus, self.settings.symmetrize)
+        settings = self.settings
+        if settings.links_file:
+            return read_links(settings.links_file, self.corpus)
+        chosen = "symmetrize" in settings.model_fields_set
+        return cached_align(
+            self.corpus,
+            settings.symmetrize if chosen else None,
+            method=settings.aligner,
+            tokenizer=self.tokenizer,
+            languages=self.codes,
+            device=settings.device,
+            scheduler=settings.scheduler,
+        )
 
     def _dictionary(self, part: str, file: str | None) -> Dictionary:
         if file:

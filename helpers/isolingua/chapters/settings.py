@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 
-from isolingua.alignment.symmetrization import METHODS as SYMMETRIZATIONS
+from isolingua.alignment.methods import ALIGNERS, SYMMETRIZE
 from isolingua.checked import Checked, one_of
 from isolingua.lm.recipe import Recipe
 from isolingua.spaces.methods import METHODS
@@ -95,8 +95,15 @@ class TextSettings(Checked):
     header: bool | None = setting(None, "Whether a table's first row names its columns.")
     encoding: str | None = setting(None, "Of your text and dictionaries, if it is not UTF-8.")
     links_file: str | None = setting(None, "Another aligner's links for your text.")
-    symmetrize: Annotated[str, one_of(SYMMETRIZATIONS)] = setting(
-        "intersect", f"One of {_listed(SYMMETRIZATIONS)}."
+    tokenizer: Literal["auto", "words", "icu"] = setting(
+        "auto", "`words` or `icu`. `auto` is `words`, unless the text has no spaces between them."
+    )
+    aligner: Annotated[str, one_of(ALIGNERS)] = setting(
+        "fast_align", f"One of {_listed(ALIGNERS)}. Chapters 1, 7 and 11 also call fast_align."
+    )
+    symmetrize: Annotated[str, one_of(SYMMETRIZE)] = setting(
+        "intersect",
+        f"One of {_listed(SYMMETRIZE)}. Unless it is set, `hmm` and `neural` use the last.",
     )
     gold_links: str | None = setting(None, "The data set of Dutch gold links for chapter 1.")
     dictionaries: str = setting("muse", "The data set of training and test dictionaries.")
@@ -135,6 +142,7 @@ class MappingSettings(Checked):
     link_weight: float = setting(
         0.5, "The weight of the links beside the vectors.", ge=0, allow_inf_nan=False
     )
+    vectors: bool = setting(True, "Whether a lexicon also gets vectors, which takes encoders.")
     top: PositiveInt = setting(3, "Translations listed for each word or sense.")
 
 

@@ -60,6 +60,12 @@ def _gold_table(entry: Dataset, source: str, target: str, limit: int | None) -> 
         yield from _table_pairs(entry, paths["train"], source)
 
 
+def _memory(entry: Dataset, source: str, target: str, limit: int | None) -> Pairs:
+    other = _beside_english(source, target)
+    for path in entry.paths(f"en-{other}").values():
+        yield from pairs_of(read_parallel(path, languages=(source, target)))
+
+
 def _stream(entry: Dataset, source: str, target: str, limit: int | None) -> Pairs:
     other = _beside_english(source, target)
     if other is not None:
@@ -97,6 +103,7 @@ FORMS: dict[str, Callable[[Dataset, str, str, int | None], Pairs]] = {
     "two-files": _two_files,
     "table": _table,
     "gold-links": _gold_table,
+    "memory": _memory,
     "stream": _stream,
     "opus": _opus,
     "tar": _tar,

@@ -91,9 +91,6 @@ def without_optional_marks(word: str) -> str:
     return _OPTIONAL.sub("", unicodedata.normalize("NFC", word))
 
 
-bare = without_optional_marks  # the released name
-
-
 def word_key(word: str, language: str | None = None) -> str:
     """The form under which a word is counted and looked up. Accents stay: schön is not schon.
 
