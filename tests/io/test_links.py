@@ -33,3 +33,28 @@ def test_faults_are_named(write, text, cause):
 def test_written_links_read_back(write, cells):
     text = " ".join(f"{i}-{j}" for i, j in cells)
     assert list(il.read_links(write("links", f"{text}\n\n"), CORPUS, base=0).lines()) == [text, ""]
+
+
+def test_naacl_links(cases, write):
+    links = il.read_links(cases / "gold.naacl", il.read_parallel(cases / "gold.src-tgt"))
+    assert list(links) == [[(0, 0), (1, 1), (2, 2)]]
+    assert links.sure.tolist() == [True, True, False]
+    unordered = write("links", "2 1 1\n1 0 2 S\n1 3 1 P 0.5\n")
+    assert list(il.read_links(unordered, CORPUS)) == [[(2, 0)], [(0, 0)]]
+    with pytest.raises(il.InputError, match="line 2: these NAACL links are for pair 9"):
+        il.read_links(write("links", "1 1 1 S\n9 1 1 S\n"), CORPUS)
+
+
+def test_giza_links_in_either_direction(cases, write):
+    links = il.read_links(cases / "gold.A3.final", il.read_parallel(cases / "gold.src-tgt"))
+    assert list(links) == [[(0, 0), (1, 1), (2, 2)]]
+    text = (
+        "# Sentence pair (1)\na b c\nNULL ({ 2 }) x ({ 3 }) y ({ 1 })\n"
+        "# Sentence pair (2)\nd\nNULL ({ }) z ({ 1 })\n"
+    )
+    assert list(il.read_links(write("links", text), CORPUS)) == [[(0, 1), (2, 0)], [(0, 0)]]
+
+
+def test_the_corpus_must_be_one(write):
+    with pytest.raises(il.InputError, match="`corpus` must be the Corpus"):
+        il.read_links(write("links", "0-0"), "corpus.txt")

@@ -1,181 +1,173 @@
 """Parallel text, from any of the forms in which it is passed around."""
 
-import unicodedata
-import zipfile
-from collections.abc import Iterable, Sequence
+import os
+import reprlib
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-from isolingua.errors import InputError
-from isolingua.io import tables
-from isolingua.io.text import decode_lines, open_bytes, read_lines, unpacked, without_surplus
+from isolingua.arguments import type_checked
+from isolingua.errors import InputError, warn
+from isolingua.io.content import Columns, Lines, Options, Pairs, checked_options
+from isolingua.io.folders import label_in_name
+from isolingua.io.headings import (
+    columns_by_role,
+    columns_in_languages,
+    in_asked_order,
+    parse_headings,
+)
+from isolingua.io.opus import opus_pairs
+from isolingua.io.pairs import paired, sentence_pairs, wanted_side
+from isolingua.io.readers import read_path
+from isolingua.io.sentences import composed, texts_in
+from isolingua.io.tables import column_indices, listed, require_sentences
 from isolingua.text.corpus import Corpus
+from isolingua.text.languages import language_of
 
-Sides = tuple[Sequence[str], Sequence[str]]
+_SIDES = ("the source", "the target")
 
 
+@type_checked
 def read_parallel(
-    source: Any,
-    target: Any = None,
+    source: str | Path | Iterable,
+    target: str | Path | Iterable[str] | None = None,
     *,
-    columns: tables.Columns | None = None,
+    columns: Columns | None = None,
     header: bool | None = None,
     languages: Sequence[str] | None = None,
     encoding: str | None = None,
+    keep_markup: bool | None = None,
 ) -> Corpus:
     """Read sentence pairs. Text is put in NFC and stripped of outer white space.
 
     Args:
         source: With `target`: a file with one sentence a line, or a list of sentences. Alone: a
-            file of `source ||| target` lines, a TSV, CSV or TMX file, an OPUS zip, a frame, or
-            a list of pairs. Files may be gzipped.
+            file of `source ||| target` lines; a TSV, CSV, XLSX, JSONL, Parquet, TMX, XLIFF or PO
+            file; WMT's XML; a folder or an archive with a file a language; a frame; or a list of
+            pairs. Files may be packed.
         target: The other file or list.
         columns: For a table, the source and target columns, by name or zero-based number.
-            Required when there are more than two.
+            Required when there are more than two and no header says which they are.
         header: Whether a table's first row names its columns. By default it does if `columns`
             are names, or if it holds language names or codes or words such as "source".
-        languages: The source and target language codes. They pick the sides of TMX, of an OPUS
-            zip, and of a table whose header holds both.
-        encoding: The encoding of a file with no byte-order mark, if it is not UTF-8.
+        languages: The source and target languages, as codes or names. They pick the sides of any
+            file that names its languages.
+        encoding: The encoding of a file that is not UTF-8 and does not name its own.
+        keep_markup: Whether tags, placeholders and escapes stay in the text. By default they are
+            taken out of files, and lists and frames are left as they are. Either way, the words
+            between spaces keep their positions.
     """
-    if languages is not None and (isinstance(languages, str) or len(languages) != 2):
-        raise InputError("languages must be two codes, such as ('en', 'de')")
-    skipped = 0
-    names = [
-        str(side) if isinstance(side, str | Path) else label
-        for side, label in ((source, "the source"), (target, "the target"))
-    ]
-    sides: Sides
+    options = checked_options(columns, header, languages, encoding)
     if target is not None:
-        sides = _side(source, encoding), _side(target, encoding)
-    elif not isinstance(source, str | Path):
-        sides = _from_table(source, columns)
-    elif (form := _container(source)) == "tmx":
-        from isolingua.io.tmx import read_tmx
-
-        first, second, skipped = read_tmx(source, languages)
-        sides = first, second
-    elif form == "zip":
-        sides = read_opus_zip(source, languages, encoding)
+        pairs = _from_two(source, target, options)
+    elif isinstance(source, str | os.PathLike):
+        name, suffix, content = read_path(source, encoding)
+        pairs = sentence_pairs(name, suffix, content, options)
     else:
-        sides = _from_lines(read_lines(source, encoding), names[0], columns, header, languages)
-
-    left, right = (_cleaned(side, name) for side, name in zip(sides, names, strict=True))
-    left, right = without_surplus(left, len(right)), without_surplus(right, len(left))
-    if len(left) != len(right):
-        raise InputError(
-            f"{names[0]} has {len(left):,} lines but {names[1]} has {len(right):,}; "
-            "parallel text needs one line a sentence on both sides"
-        )
-    if not any(a and b for a, b in zip(left, right, strict=True)):
-        raise InputError(f"{names[0]}: holds no pair with text on both sides")
-    return Corpus(left, right, {"a language is missing": skipped} if skipped else {})
-
-
-def _side(side: Any, encoding: str | None) -> list[str]:
-    return read_lines(side, encoding) if isinstance(side, str | Path) else list(side)
+        pairs = _from_frame(source, options)
+    if not any(map(all, zip(pairs.source, pairs.target, strict=True))):
+        raise InputError(f"{_name(source, 0)}: holds no pair with text on both sides")
+    corpus = Corpus(
+        pairs.source,
+        pairs.target,
+        skipped=pairs.skipped,
+        languages=options.languages or pairs.languages,
+        markup={"tags": pairs.tags} if pairs.tags else {},
+    )
+    if keep_markup is None:
+        keep_markup = not (_is_path(source) or _is_path(target))
+    return corpus if keep_markup else corpus.without_markup()
 
 
-def _cleaned(sentences: Iterable[Any], name: str) -> list[str]:
-    cleaned = []
+def _is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _name(given: object, side: int) -> str:
+    return str(given) if _is_path(given) else _SIDES[side]
+
+
+def _strings(sentences: Iterable, name: str) -> list[str]:
+    """The sentences in NFC, with an empty one for each that is missing."""
+    strings = []
     for number, sentence in enumerate(sentences):
         if not isinstance(sentence, str):
             import pandas as pd
 
             if pd.isna(sentence) is not True:
-                raise InputError(f"{name}: item {number} is {sentence!r}, not a string")
+                raise InputError(f"{name}: item {number} is {reprlib.repr(sentence)}, not a string")
             sentence = ""
-        cleaned.append(unicodedata.normalize("NFC", sentence).strip())
-    return cleaned
+        strings.append(sentence)
+    return composed(strings)
 
 
-def _container(path: str | Path) -> str:
-    with open_bytes(path) as stream:
-        start = stream.peek(1024)[:1024]
-    if start.startswith(b"PK\x03\x04"):
-        return "zip"
-    markup = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n\t")
-    is_xml = markup.startswith((b"<?xml", b"<tmx", b"<!DOCTYPE tmx"))
-    return "tmx" if is_xml or ".tmx" in Path(str(path).lower()).suffixes else "text"
+def _side(given: str | Path | Iterable, options: Options, side: int) -> Lines:
+    if isinstance(given, str | os.PathLike):
+        name, suffix, content = read_path(given, options.encoding)
+        return texts_in(name, suffix, content, wanted_side(options, side))
+    if isinstance(given, Mapping | set | frozenset) or getattr(given, "ndim", 1) != 1:
+        raise InputError(f"{_SIDES[side]} must be a list of sentences, not {type(given).__name__}")
+    return Lines(_strings(given, _SIDES[side]))
 
 
-def _from_table(table: Any, columns: tables.Columns | None) -> Sides:
+def _warn_if_swapped(names: Sequence[str], languages: tuple[str, str]) -> None:
+    in_names = [language_of(label_in_name(Path(name).name) or "") for name in names]
+    asked = [language_of(label) for label in languages]
+    if all(in_names) and in_names == asked[::-1] and in_names != asked:
+        warn(
+            f"{names[0]} is read as {languages[0]} and {names[1]} as {languages[1]}, but their "
+            "names say the opposite; swap the files or `languages`"
+        )
+
+
+def _from_two(
+    source: str | Path | Iterable, target: str | Path | Iterable, options: Options
+) -> Pairs:
+    names = [_name(source, 0), _name(target, 1)]
+    if options.languages is not None and _is_path(source) and _is_path(target):
+        _warn_if_swapped(names, options.languages)
+    return paired(_side(source, options, 0), _side(target, options, 1), names[0], names[1])
+
+
+def _frame_columns(names: list[str], options: Options) -> Sequence[int]:
+    if options.columns is not None:
+        return column_indices(names, options.columns, "the table")
+    indices = None
+    if options.languages is not None:
+        indices = columns_in_languages(parse_headings(names), options.languages, "the table")
+    if indices is not None:
+        return indices
+    if len(names) != 2:
+        raise InputError(
+            f"the table has {len(names)} columns ({listed(names)}); give pairs, or choose two "
+            "with `columns`"
+        )
+    headings = parse_headings(names)
+    indices = columns_by_role(headings) or (0, 1)
+    if options.languages is None:
+        return indices
+    return in_asked_order(indices, headings, options.languages, "the table")
+
+
+def _from_frame(table: Iterable, options: Options) -> Pairs:
     import pandas as pd
 
-    frame = pd.DataFrame(table)
-    if columns is None and frame.shape[1] != 2:
+    try:
+        frame = pd.DataFrame(table)
+    except (ValueError, TypeError) as error:
         raise InputError(
-            f"the table has {frame.shape[1]} columns; give pairs, or choose two with `columns`"
-        )
-    indices = tables.column_indices(list(map(str, frame.columns)), columns or (0, 1), "the table")
-    source, target = (_cleaned(frame.iloc[:, index], f"column {index}") for index in indices)
-    for index, side in zip(indices, (source, target), strict=True):
-        tables.require_sentences(side, "the table", index)
-    return source, target
-
-
-def _from_lines(
-    lines: list[str],
-    name: str,
-    columns: tables.Columns | None,
-    header: bool | None,
-    languages: Sequence[str] | None,
-) -> Sides:
-    sample = [line for line in lines[:1000] if line.strip()]
-    if not any(map(str.strip, lines)):
-        raise InputError(f"{name}: is empty")
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
-    bars, tabs = (sum(mark in line for line in sample) for mark in ("|||", "\t"))
-    if suffix == ".csv":
-        return tables.select_columns(tables.csv_rows(lines, name), name, columns, header, languages)
-    if suffix == ".tsv" and tabs or tabs > bars:
-        return tables.select_columns(tables.tsv_rows(lines), name, columns, header, languages)
-    source, target = [], []
-    for number, line in enumerate(lines, start=1):
-        parts = line.split("|||") if line.strip() else ["", ""]
-        if len(parts) > 2:
-            raise InputError(f"{name}, line {number}: has more than one |||")
-        if len(parts) < 2:
-            raise InputError(
-                f"{name}, line {number}: has no ||| or tab between two sentences; give the other "
-                "language as a second file, or name a comma-separated file .csv"
-            )
-        source.append(parts[0])
-        target.append(parts[1])
-    return source, target
+            f"the source must be a file, a frame or a list of pairs: {error}"
+        ) from None
+    sides = []
+    for index in _frame_columns([str(name) for name in frame.columns], options):
+        side = _strings(frame.iloc[:, index], f"column {index}")
+        require_sentences(side, "the table", index)
+        sides.append(side)
+    return Pairs(sides[0], sides[1])
 
 
 def read_opus_zip(
     path: str | Path, languages: Sequence[str] | None, encoding: str | None = None
-) -> Sides:
+) -> tuple[list[str], list[str]]:
     """The two files `NAME.xx-yy.xx` and `NAME.xx-yy.yy` of an archive, never extracted to disk."""
-    try:
-        archive = zipfile.ZipFile(Path(path).expanduser())
-    except zipfile.BadZipFile:
-        raise InputError(f"{path}: the archive is cut short or damaged") from None
-    with archive:
-        members = {
-            Path(member.filename).suffix[1:].lower(): member
-            for member in archive.infolist()
-            if not Path(member.filename).name.startswith(".") and not member.is_dir()
-        }
-        if "[Content_Types].xml" in archive.namelist():
-            raise InputError(f"{path}: is a workbook or document; save it as CSV or TSV")
-        codes = sorted(set(members) - {"", "xml", "ids", "txt", "md", "scores"})
-        wanted = [code.lower() for code in languages or codes]
-        if len(wanted) != 2 or not set(wanted) <= set(members):
-            raise InputError(
-                f"{path}: its files end in {', '.join(codes) or 'no language code'}; name two "
-                "with the `languages` option"
-            )
-        if languages is None and "en" in wanted:
-            wanted.sort(key=lambda code: code != "en")
-        sides = []
-        for member in (members[code] for code in wanted):
-            name = f"{path}: {member.filename}"
-            with archive.open(member) as packed:
-                stream = unpacked(packed, name, member.compress_size)
-                sides.append(list(decode_lines(stream, name, encoding)))
-    if len(sides[0]) != len(sides[1]):
-        raise InputError(f"{path}: its files have {len(sides[0]):,} and {len(sides[1]):,} lines")
-    return sides[0], sides[1]
+    pairs = list(opus_pairs(path, languages, encoding))
+    return [source for source, _ in pairs], [target for _, target in pairs]

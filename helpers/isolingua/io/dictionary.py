@@ -1,63 +1,124 @@
 """Bilingual dictionaries: for each source word, the translations that count as right."""
 
-import re
-import warnings
+from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
-from isolingua.errors import InputError, InputWarning
-from isolingua.io import tables
-from isolingua.io.text import read_lines
+from isolingua.arguments import type_checked
+from isolingua.errors import InputError, warn
+from isolingua.io.content import Columns, Lines, Options, Pairs, checked_options
+from isolingua.io.pairs import plain_lines, structured_pairs
+from isolingua.io.readers import read_path
+from isolingua.io.word_lists import alternatives, require_words, word_table
 from isolingua.text.dictionary import Dictionary
+from isolingua.text.markup import GAP, remove_markup
 from isolingua.text.words import word_key
 
-_HEADERS = (["source", "target"], ["src", "tgt"], ["word", "translation"])
+_MOST_ALTERNATIVES = 1000  # pairs from one line
 
 
-def _spaced_fields(line: str) -> list[str]:
-    """Two words, perhaps with a score after them. Anything longer can only be a phrase."""
-    fields = line.split()
-    if len(fields) > 2 and not re.fullmatch(r"[-+]?[\d.,]+(e-?\d+)?", fields[2]):
-        return [" ".join(fields[:-1]), fields[-1]]
-    return fields
+def _read_pairs(path: str | Path, options: Options) -> tuple[str, Pairs, list[int]]:
+    """The file's name, its pairs, and the lines of phrases whose sides cannot be told."""
+    name, suffix, content = read_path(path, options.encoding)
+    unsplit: list[int] = []
+    if isinstance(content, Lines):
+        content, unsplit = word_table(plain_lines(content, name), name, suffix, options)
+        if unsplit and not any(any(fields) for _, fields in content.rows):
+            raise InputError(
+                f"{name}, line {unsplit[0]}: has several words, as every line has; put a tab "
+                "between the two sides, or choose two with the `columns` option"
+            )
+    pairs = structured_pairs(name, content, options, is_word_list=True)
+    if options.columns is None:
+        require_words(pairs, name)
+    return name, pairs, unsplit
 
 
-def read_dictionary(path: str | Path, *, encoding: str | None = None) -> Dictionary:
-    """Read one `word translation` pair a line, split by a tab or spaces, or a .csv file.
+def _incomplete(name: str, number: int) -> InputError:
+    return InputError(f"{name}, line {number}: needs a word and its translation")
 
-    Capitals, blank lines and further columns are ignored. Phrases cannot be scored word by word:
-    they are left out, counted in `.phrases` and reported in a warning.
+
+def _plain(texts: Sequence[str]) -> list[str]:
+    """Without markup, and with single spaces. A side that is nothing but markup stays as it is."""
+    cleaned, _ = remove_markup(texts)
+    plain = []
+    for text, cleaned_text in zip(texts, cleaned, strict=True):
+        words = text.split() if cleaned_text == text else cleaned_text.replace(GAP, " ").split()
+        plain.append(" ".join(words) or text)
+    return plain
+
+
+def _keyed_pairs(
+    pairs: Pairs, languages: tuple[str, str] | None, name: str
+) -> Iterator[tuple[int, str, str]]:
+    """Each line's number with a word and one translation, as keys."""
+    source_language, target_language = languages or (None, None)
+    rows = zip(pairs.numbers, _plain(pairs.source), _plain(pairs.target), strict=True)
+    gaps = []
+    for number, source, target in rows:
+        if not source and not target:
+            continue
+        if pairs.languages and not (source and target):  # usual where a column is a language
+            gaps.append(number)
+            continue
+        words = alternatives(word_key(source, source_language), target)
+        translations = alternatives(word_key(target, target_language), source)
+        if not words[0] or not translations[0]:
+            raise _incomplete(name, number)
+        if len(words) * len(translations) > _MOST_ALTERNATIVES:
+            raise InputError(f"{name}, line {number}: lists over {_MOST_ALTERNATIVES:,} pairs")
+        for word, translation in product(words, translations):
+            yield number, word, translation
+    if gaps:
+        warn(f"{name}: skipped {len(gaps):,} rows that lack a side, the first on line {gaps[0]}")
+
+
+def _frozen(entries: dict[str, set[str]]) -> dict[str, frozenset[str]]:
+    return {word: frozenset(translations) for word, translations in entries.items()}
+
+
+@type_checked
+def read_dictionary(
+    path: str | Path,
+    *,
+    columns: Columns | None = None,
+    header: bool | None = None,
+    languages: Sequence[str] | None = None,
+    encoding: str | None = None,
+) -> Dictionary:
+    """Read words and their translations, from a word list or any file that `read_parallel` reads.
+
+    Capitals, blank lines and further columns are ignored, and "Haus, Heim" is two translations.
+    Phrases cannot be scored word by word: they are set apart in `.phrase_entries`, counted in
+    `.phrases` and reported in a warning.
+
+    Args:
+        path: The file. A word list has a pair a line, split by a tab, spaces, `=` or the like.
+        columns: The columns of the words and of the translations, by name or zero-based number.
+            By default a header says which they are, or else they are the first two.
+        header: Whether the first row names the columns. By default it does if it holds
+            languages, or words such as "source" and "translation".
+        languages: The source and target languages. They pick the sides of a file that names its
+            languages, and the rules for lower case.
+        encoding: The encoding of a file that is not UTF-8 and does not name its own.
     """
-    lines = read_lines(path, encoding)
-    if lines and ".csv" in Path(str(path).lower()).suffixes:
-        rows = tables.csv_rows(lines, str(path))
-    else:
-        rows = [
-            (number, fields if len(fields) > 1 else _spaced_fields(fields[0]))
-            for number, fields in tables.tsv_rows([line.strip() for line in lines])
-        ]
-    rows = [(number, fields) for number, fields in rows if any(map(str.strip, fields))]
-    # A third word on every line is a column (a part of speech, say), not a phrase.
-    if len(rows) > 1 and all(len(lines[n - 1].split()) == 3 for n, _ in rows):
-        rows = [(n, f if "\t" in lines[n - 1] else " ".join(f).split()) for n, f in rows]
-    if rows and [f.strip().lower() for f in rows[0][1][:2]] in _HEADERS:
-        rows = rows[1:]
-
+    options = checked_options(columns, header, languages, encoding)
+    name, pairs, phrase_lines = _read_pairs(path, options)
+    known_languages = options.languages or pairs.languages
     entries: dict[str, set[str]] = {}
-    phrases = []
-    for number, fields in rows:
-        pair = [word_key(field.strip()) for field in fields[:2]]
-        if len(pair) < 2 or not all(pair):
-            raise InputError(f"{path}, line {number}: needs a word and its translation")
-        if any(len(side.split()) > 1 for side in pair):
-            phrases.append(number)
+    phrase_entries: dict[str, set[str]] = {}
+    for number, word, translation in _keyed_pairs(pairs, known_languages, name):
+        if " " in word or " " in translation:
+            phrase_entries.setdefault(word, set()).add(translation)
+            phrase_lines.append(number)
         else:
-            entries.setdefault(pair[0], set()).add(pair[1])
-    if not entries:
-        raise InputError(f"{path}: holds no pair of single words")
-    if phrases:
-        warnings.warn(
-            f"{path}: skipped {len(phrases):,} phrases, the first on line {phrases[0]}",
-            InputWarning,
-            stacklevel=2,
+            entries.setdefault(word, set()).add(translation)
+    if not entries and not phrase_entries:
+        raise InputError(f"{name}: holds no word with a translation")
+    if phrase_lines:
+        warn(
+            f"{name}: skipped {len(phrase_lines):,} phrases, the first on line {min(phrase_lines)}"
         )
-    return Dictionary({word: frozenset(right) for word, right in entries.items()}, len(phrases))
+    for reason, count in pairs.skipped.items():
+        warn(f"{name}: skipped {count:,} entries: {reason}")
+    return Dictionary(_frozen(entries), len(phrase_lines), _frozen(phrase_entries), known_languages)

@@ -1,126 +1,165 @@
-"""Lines of text from files as people save them: any encoding mark, line ending or gzip."""
+"""Text to score, in one language or several, and the lines of a plain file."""
 
-import codecs
-import gzip
-import io
-import unicodedata
-import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import overload
 
+from isolingua.arguments import require_type, type_checked
 from isolingua.errors import InputError
+from isolingua.io.content import Folder, Lines
+from isolingua.io.decoding import decode_lines, file_lines
+from isolingua.io.files import file_at, open_bytes, unpacked
+from isolingua.io.folders import files_by_label, languages_of_files
+from isolingua.io.forms import binary_form
+from isolingua.io.numbering import require_same_ids
+from isolingua.io.readers import read_path
+from isolingua.io.sentences import Wanted, of_equal_length, texts_in, without_surplus
+from isolingua.text.languages import language_of
 
-MAX_LINE = 1_000_000  # characters
-MAX_EXPANSION = 200  # ordinary text packs about 3 to 1, and TMX about 10 to 1
-FREE_EXPANSION = 32 * 2**20  # bytes that any archive may unpack to
-
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
+__all__ = [
+    "decode_lines",
+    "open_bytes",
+    "read_aligned",
+    "read_lines",
+    "read_texts",
+    "unpacked",
+    "without_surplus",
 ]
-# Undecodable bytes become this lone surrogate, so that the line that holds them can be named.
-_UNDECODABLE = "\udcff"
-codecs.register_error("isolingua", lambda error: (_UNDECODABLE, error.end))
-
-
-class _Unpacked(io.RawIOBase):
-    """A decompressing stream that refuses to grow out of all proportion."""
-
-    def __init__(self, stream: Any, name: str, packed_size: int) -> None:
-        self.stream, self.label = stream, name
-        self.left = max(FREE_EXPANSION, MAX_EXPANSION * packed_size)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            size: int = self.stream.readinto(buffer)
-        except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
-            raise InputError(
-                f"{self.label}: the archive is cut short or damaged: {error}"
-            ) from None
-        self.left -= size
-        if self.left < 0:
-            raise InputError(
-                f"{self.label}: unpacks to more than {MAX_EXPANSION} times its size; "
-                "if that is right, unpack it yourself first"
-            )
-        return size
-
-
-def unpacked(stream: Any, name: str, packed_size: int) -> io.BufferedReader:
-    return io.BufferedReader(_Unpacked(stream, name, packed_size), 2**16)
-
-
-@contextmanager
-def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
-    """The content of a file, unpacked if it is gzipped, whatever its name."""
-    location = Path(path).expanduser()
-    try:
-        file = location.open("rb")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    with file:
-        if file.peek(2).startswith(b"\x1f\x8b"):
-            yield unpacked(gzip.GzipFile(fileobj=file), str(path), location.stat().st_size)
-        else:
-            yield file
-
-
-def _text_stream(stream: io.BufferedReader, name: str, encoding: str | None) -> IO[str]:
-    start = stream.peek(4)
-    if start.startswith(b"PK\x03\x04"):
-        raise InputError(f"{name}: a zip archive or a workbook, not text; save it as UTF-8 text")
-    marked = next((codec for mark, codec in _MARKS if start.startswith(mark)), None)
-    try:
-        return io.TextIOWrapper(stream, marked or encoding or "utf-8", "isolingua", newline="\n")
-    except LookupError:
-        raise InputError(f"{name}: unknown encoding {encoding!r}") from None
-
-
-def decode_lines(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[str]:
-    """Lines in NFC. Only a line feed ends one: U+2028, U+0085 and a lone CR are text."""
-    text = _text_stream(stream, name, encoding)
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 3), ""), start=1):
-        if number == 1 and not line.endswith("\n") and line.count("\r") > 1:
-            raise InputError(f"{name}, line 1: lines end in a lone CR; save it with LF or CRLF")
-        line = line.rstrip("\r\n").lstrip("\ufeff")
-        if len(line) > MAX_LINE:
-            raise InputError(f"{name}, line {number}: longer than {MAX_LINE:,} characters")
-        if _UNDECODABLE in line or "\0" in line:
-            raise InputError(
-                f"{name}, line {number}: not {encoding or 'UTF-8'} text; name its encoding with "
-                "the `encoding` option (such as cp1252 or utf-16-le)"
-            )
-        yield unicodedata.normalize("NFC", line)
 
 
 def read_lines(path: str | Path, encoding: str | None = None) -> list[str]:
-    with open_bytes(path) as stream:
-        return list(decode_lines(stream, str(path), encoding))
+    """The lines of a text file, in NFC and otherwise as they stand."""
+    file = file_at(path)
+    form = binary_form(file, file.start())
+    if form is not None:
+        raise InputError(f"{path}: is {form.upper()}, not text; save it as UTF-8 text")
+    return list(file_lines(file, encoding))
 
 
-def without_surplus(lines: Sequence[str], count: int) -> list[str]:
-    """The first `count` lines, if only blank ones follow, as editors often leave; else all."""
-    return list(lines if any(map(str.strip, lines[count:])) else lines[:count])
+def _path_texts(path: str | Path, wanted: Wanted) -> Lines:
+    require_type("each file", path, str | Path)
+    name, suffix, content = read_path(path, wanted.encoding)
+    return texts_in(name, suffix, content, wanted)
 
 
+def _aligned(found: Sequence[Lines], names: Sequence[str]) -> list[list[str]]:
+    for lines, name in zip(found[1:], names[1:], strict=True):
+        require_same_ids(found[0], lines, names[0], name)
+    return of_equal_length([lines.texts for lines in found], names)
+
+
+@type_checked
 def read_aligned(paths: Sequence[str | Path], encoding: str | None = None) -> list[list[str]]:
-    """The stripped lines of files that must have equally many."""
-    texts = [[line.strip() for line in read_lines(path, encoding)] for path in paths]
-    texts = [without_surplus(lines, min(map(len, texts))) for lines in texts]
-    for path, lines in zip(paths, texts, strict=True):
-        if not any(lines):
-            raise InputError(f"{path}: is empty")
-        if len(lines) != len(texts[0]):
-            raise InputError(
-                f"{paths[0]} has {len(texts[0]):,} lines but {path} has {len(lines):,}"
-            )
-    return texts
+    """The texts of files that must hold equally many."""
+    if isinstance(paths, str):
+        raise InputError("read_aligned(): `paths` must be a list of files; see read_texts()")
+    found = [_path_texts(path, Wanted(encoding=encoding)) for path in paths]
+    return _aligned(found, [str(path) for path in paths])
+
+
+def _folder_languages(folder: Folder, name: str) -> list[str]:
+    """Each file's short code; or its whole label, where two files share a code."""
+    labels = languages_of_files(files_by_label(folder.files))
+    if not labels:
+        raise InputError(f"{name}: holds no file with a language in its name, as eng_Latn.dev has")
+    codes = [language_of(label) or label for label in labels]
+    return [
+        code if codes.count(code) == 1 else label for code, label in zip(codes, labels, strict=True)
+    ]
+
+
+def _checked_labels(languages: Sequence[str]) -> list[str]:
+    is_list = not isinstance(languages, str) and len(languages) > 0
+    if not is_list or not all(isinstance(label, str) for label in languages):
+        raise InputError("languages must be a list of codes, such as ['en', 'de']")
+    return list(languages)
+
+
+def _from_files(
+    files: Mapping[str, str | Path], languages: Sequence[str] | None, wanted: Wanted
+) -> dict[str, list[str]]:
+    labels = _checked_labels(list(files) if languages is None else languages)
+    missing = [label for label in labels if label not in files]
+    if missing:
+        raise InputError(f"no file is given for {', '.join(missing)}")
+    found = [_path_texts(files[label], replace(wanted, language=label)) for label in labels]
+    texts = _aligned(found, [str(files[label]) for label in labels])
+    return dict(zip(labels, texts, strict=True))
+
+
+@overload
+def read_texts(
+    source: Mapping[str, str | Path],
+    *,
+    languages: Sequence[str] | None = None,
+    column: int | str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+) -> dict[str, list[str]]: ...
+
+
+@overload
+def read_texts(
+    source: str | Path,
+    *,
+    languages: Sequence[str],
+    column: int | str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+) -> dict[str, list[str]]: ...
+
+
+@overload
+def read_texts(
+    source: str | Path,
+    *,
+    languages: None = None,
+    column: int | str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+) -> list[str] | dict[str, list[str]]: ...
+
+
+@type_checked
+def read_texts(
+    source: str | Path | Mapping[str, str | Path],
+    *,
+    languages: Sequence[str] | None = None,
+    column: int | str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+) -> list[str] | dict[str, list[str]]:
+    """Read texts to score. They are put in NFC and stripped of outer white space.
+
+    Args:
+        source: One file, in any form that `read_parallel` reads; a dict of languages and their
+            files; or a folder or an archive whose files name their languages, as FLORES's do.
+        languages: The languages to take from a folder, or from a file that holds several.
+            By default a folder gives all of its own.
+        column: The column or field that holds the text, by name or zero-based number. By default
+            it is the one named `text` or the like, or the only one.
+        header: Whether a table's first row names its columns.
+        encoding: The encoding of a file that is not UTF-8 and does not name its own.
+
+    Returns:
+        For one file without `languages`, a list of texts. Otherwise a dict with a list for each
+        language, all of one length.
+    """
+    wanted = Wanted(None, column, None if header is None else bool(header), encoding)
+    if not isinstance(source, str | os.PathLike):
+        return _from_files(source, languages, wanted)
+    name, suffix, content = read_path(source, encoding)
+    if languages is None and isinstance(content, Folder):
+        languages = _folder_languages(content, name)
+    if languages is None:
+        return _aligned([texts_in(name, suffix, content, wanted)], [name])[0]
+    labels = _checked_labels(languages)
+    found = [texts_in(name, suffix, content, replace(wanted, language=label)) for label in labels]
+    if len(found) > 1 and not isinstance(content, Folder) and found[0].texts == found[1].texts:
+        raise InputError(
+            f"{name}: does not hold {labels[0]} and {labels[1]} apart; give a file for each"
+        )
+    texts = _aligned(found, [f"{name} ({label})" for label in labels])
+    return dict(zip(labels, texts, strict=True))

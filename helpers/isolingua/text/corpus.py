@@ -1,16 +1,40 @@
 """Parallel text."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+from isolingua.errors import InputError
+from isolingua.text.markup import remove_markup
 
 
 @dataclass(frozen=True, repr=False)
 class Corpus:
-    """Sentence `i` of `source` translates sentence `i` of `target`."""
+    """Sentence `i` of `source` translates sentence `i` of `target`.
+
+    Attributes:
+        skipped: How many pairs were left out, by reason.
+        languages: The source's language and the target's, if they are known.
+        markup: How many tags, placeholders and escapes were taken out of the text.
+    """
 
     source: Sequence[str]
     target: Sequence[str]
-    skipped: Mapping[str, int] = field(default_factory=dict, compare=False)  # by reason
+    skipped: Mapping[str, int] = field(default_factory=dict, compare=False)
+    languages: tuple[str, str] | None = field(default=None, compare=False)
+    markup: Mapping[str, int] = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        for side in (self.source, self.target):
+            if isinstance(side, str) or not hasattr(side, "__len__"):
+                raise InputError(
+                    f"each side of a Corpus must be a list of sentences, not "
+                    f"{type(side).__name__}; read files with read_parallel()"
+                )
+        if len(self.source) != len(self.target):
+            raise InputError(
+                f"the source has {len(self.source):,} sentences but the target {len(self.target):,}"
+            )
 
     def __len__(self) -> int:
         return len(self.source)
@@ -18,9 +42,17 @@ class Corpus:
     @property
     def empty(self) -> int:
         """The number of pairs with an empty side. They keep their place and get no links."""
-        return sum(not (a and b) for a, b in zip(self.source, self.target, strict=True))
+        return sum(not all(pair) for pair in zip(self.source, self.target, strict=True))
+
+    def without_markup(self) -> "Corpus":
+        """The corpus with no tags, placeholders or escapes, and every word at its position."""
+        source, source_counts = remove_markup(self.source)
+        target, target_counts = remove_markup(self.target)
+        counts = Counter(self.markup) + source_counts + target_counts
+        return replace(self, source=source, target=target, markup=dict(counts))
 
     def __repr__(self) -> str:
         notes = [f"{len(self):,} pairs", f"{self.empty:,} with an empty side"]
         notes += [f"{count:,} skipped: {reason}" for reason, count in self.skipped.items()]
+        notes += [f"{count:,} {kind} taken out" for kind, count in self.markup.items()]
         return f"Corpus({'; '.join(notes)})"

@@ -1,7 +1,8 @@
 """Bilingual dictionaries: for each source word, the translations that count as right."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 from isolingua.errors import InputError
 from isolingua.text.words import word_key
@@ -9,10 +10,18 @@ from isolingua.text.words import word_key
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Dictionary(Mapping[str, frozenset[str]]):
-    """A read-only mapping from a word to the set of its translations, all in lower case."""
+    """A read-only mapping from a word to the set of its translations, all in lower case.
+
+    Attributes:
+        phrases: How many pairs are not in the mapping because a side has more than one word.
+        phrase_entries: Those pairs, in the same form as the words.
+        languages: The source's language and the target's, if they are known.
+    """
 
     entries: dict[str, frozenset[str]]
-    phrases: int = 0  # entries left out because a side has more than one word
+    phrases: int = 0
+    phrase_entries: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    languages: tuple[str, str] | None = None
 
     def __getitem__(self, word: str) -> frozenset[str]:
         return self.entries[word]
@@ -28,12 +37,25 @@ class Dictionary(Mapping[str, frozenset[str]]):
         return f"Dictionary({len(self):,} words; {pairs:,} pairs; {self.phrases:,} phrases skipped)"
 
 
-def as_dictionary(entries: Mapping) -> Dictionary:
+def _translations(word: object, given: object) -> list[str]:
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    translations: list = list(given) if is_several else [given]  # type: ignore[call-overload]
+    if not all(isinstance(text, str) for text in [word, *translations]):
+        raise InputError(
+            f"a dictionary must map words to translations, not {word!r} to {reprlib.repr(given)}"
+        )
+    return translations
+
+
+def as_dictionary(entries: Mapping[str, str | Iterable[str]]) -> Dictionary:
     """Accept a plain mapping from words to one translation or several."""
     if not isinstance(entries, Mapping):
         raise InputError("a dictionary must map words to translations; see read_dictionary()")
     merged: dict[str, frozenset[str]] = {}
-    for word, right in entries.items():
-        keys = frozenset(map(word_key, [right] if isinstance(right, str) else right))
-        merged[word_key(word)] = merged.get(word_key(word), frozenset()) | keys
+    for word, given in entries.items():
+        translations = frozenset(map(word_key, _translations(word, given)))
+        key = word_key(word)
+        merged[key] = merged.get(key, frozenset()) | translations
+    if isinstance(entries, Dictionary):
+        return Dictionary(merged, entries.phrases, entries.phrase_entries, entries.languages)
     return Dictionary(merged)

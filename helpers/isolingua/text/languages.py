@@ -21,8 +21,12 @@ _NOT_LANGUAGES = {"und", "mul", "zxx", "mis", "src", "tgt", "trg"}
 _SHORTER = {"fil": "tl"}
 _CLOSE = {"no": "nb", "nb": "no"}
 _OTHER_NAMES = {"farsi": "fa", "mandarin": "zh", "bengali": "bn", "slovene": "sl"}
-# A language is known by its own name for itself, and by its name in each of these.
+# A language is known by its name in each of these, besides English.
 _NAMING_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "pl", "ru", "tr", "ar", "zh", "ja")
+# Each locale takes milliseconds to load, so only these languages' own names are looked up.
+_SELF_NAMING = re.compile(
+    "bg|bn|ca|cs|da|el|et|fa|fi|he|hi|hr|hu|id|is|ko|lt|lv|ms|no|ro|sk|sl|sr|sv|sw|ta|th|uk|ur|vi"
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def _codes_by_english_name() -> dict[str, str]:
 
 @cache
 def _codes_by_foreign_name() -> dict[str, str]:
-    from babel import Locale, localedata
+    from babel import Locale
 
     short_codes = [code for code in _english_names() if len(code) == 2]
     codes = {}
@@ -63,7 +67,7 @@ def _codes_by_foreign_name() -> dict[str, str]:
         for code in short_codes:
             codes[_folded(names.get(code, code))] = code
     for code in short_codes:
-        if localedata.exists(code):
+        if _SELF_NAMING.fullmatch(code):
             codes[_folded(Locale(code).languages.get(code, code))] = code
     return codes
 
@@ -106,7 +110,7 @@ def _from_name(label: str) -> Language | None:
         return None
     name = match["name"]
     code = _codes_by_english_name().get(name)
-    if code is None and (len(name) > 3 or not name.isascii()):
+    if code is None and name.count(" ") <= 1 and (len(name) > 3 or not name.isascii()):
         code = _codes_by_foreign_name().get(name)
     if code is None:
         return None

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from isolingua.arguments import require_type, type_checked
 from isolingua.atomic import replacing
+from isolingua.errors import InputError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -18,8 +20,10 @@ class Vectors:
     array: np.ndarray
 
     def __post_init__(self) -> None:
+        require_type("Vectors(): `words`", self.words, Sequence)
+        require_type("Vectors(): `array`", self.array, np.ndarray)
         if self.array.ndim != 2 or len(self.words) != len(self.array):
-            raise ValueError("the words and the vectors differ in number")
+            raise InputError("the words and the vectors differ in number")
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -34,9 +38,12 @@ class Vectors:
     def __repr__(self) -> str:
         return f"Vectors({len(self):,} words; width {self.array.shape[1]})"
 
+    @type_checked
     def of(self, words: Iterable[str]) -> np.ndarray:
+        """The rows of these words, in their order."""
         return self.array[[self._rows[word] for word in words]]
 
+    @type_checked
     def save(self, path: str | Path) -> None:
         """Write word2vec text."""
         with (
