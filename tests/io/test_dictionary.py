@@ -139,6 +139,11 @@ def test_columns_settle_what_is_not_understood(write, text, columns):
     assert dict(il.read_dictionary(path, columns=columns)) == {"house": {"haus"}, "cat": {"katze"}}
 
 
+def test_a_separator_is_never_a_translation(write):
+    found = il.read_dictionary(write("a", "one = 1\ntwo = zwei\nthree = drei\n"))
+    assert found["one"] == {"1"}
+
+
 def test_an_error_page_is_no_dictionary(cases):
     with pytest.raises(il.InputError, match="error page"):
         il.read_dictionary(cases / "error-page.txt")

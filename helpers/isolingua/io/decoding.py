@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, takewhile
 
 from isolingua.errors import InputError
 from isolingua.io.files import START, File
@@ -15,6 +16,8 @@ MAX_LINE = 1_000_000  # characters
 UNDECODABLE = "\udcff"
 codecs.register_error("isolingua", lambda error: (UNDECODABLE, error.end))
 
+_BLOCK = 2**14  # characters that are decoded at once
+_compose = partial(unicodedata.normalize, "NFC")
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -118,25 +121,62 @@ def _ends_lines_with_cr(start: str, name: str) -> bool:
     return lone_returns > line_feeds + has_final_line_feed
 
 
-def unchecked_lines(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[str]:
-    """Lines without their endings, which may still hold undecodable bytes."""
+def _blocks(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[str]:
+    """The text in blocks of whole lines, each block without its last line feed."""
     start = start_text(stream.peek(START), name, encoding)
     newline = None if _ends_lines_with_cr(start, name) else "\n"
     with text_stream(stream, name, encoding, newline) as text:
-        lines = iter(partial(text.readline, MAX_LINE + 3), "")
-        for number, line in enumerate(lines, start=1):
-            line = line.rstrip("\r\n").lstrip("\ufeff")
-            if len(line) > MAX_LINE:
-                raise InputError(f"{name}, line {number}: longer than {MAX_LINE:,} characters")
-            yield line
+        for block in iter(partial(text.read, _BLOCK), ""):
+            if not block.endswith("\n"):
+                block += text.readline(MAX_LINE + 3)
+            yield block.removesuffix("\n")
+
+
+def _split(block: str) -> list[str]:
+    lines = block.split("\n")
+    if "\r" in block or "\ufeff" in block:
+        return [line.rstrip("\r").lstrip("\ufeff") for line in lines]
+    return lines
+
+
+def _unchecked_blocks(
+    stream: io.BufferedReader, name: str, encoding: str | None
+) -> Iterator[tuple[list[str], bool]]:
+    """Some lines at a time, and whether any of them holds bytes that are no text."""
+    count = 0
+    for block in _blocks(stream, name, encoding):
+        lines = _split(block)
+        count += len(lines)
+        is_faulty = UNDECODABLE in block or "\0" in block
+        if len(lines[-1]) > MAX_LINE:  # a block's other lines are shorter than the block
+            yield lines[:-1], is_faulty
+            raise InputError(f"{name}, line {count}: longer than {MAX_LINE:,} characters")
+        yield lines, is_faulty
+
+
+def unchecked_lines(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[str]:
+    """Lines without their endings, which may still hold undecodable bytes."""
+    for lines, _ in _unchecked_blocks(stream, name, encoding):
+        yield from lines
+
+
+def _line_blocks(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[list[str]]:
+    """Some lines at a time, in NFC. The lines before a faulty one are still given."""
+    count = 0
+    for lines, is_faulty in _unchecked_blocks(stream, name, encoding):
+        if is_faulty:
+            sound = list(
+                takewhile(lambda line: UNDECODABLE not in line and "\0" not in line, lines)
+            )
+            yield list(map(_compose, sound))
+            raise wrong_encoding(name, count + len(sound) + 1, encoding)
+        count += len(lines)
+        yield list(map(_compose, lines))
 
 
 def decode_lines(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[str]:
     """Lines in NFC. U+2028 and U+0085 are text, as is a lone CR unless most lines end in one."""
-    for number, line in enumerate(unchecked_lines(stream, name, encoding), start=1):
-        if UNDECODABLE in line or "\0" in line:
-            raise wrong_encoding(name, number, encoding)
-        yield unicodedata.normalize("NFC", line)
+    return chain.from_iterable(_line_blocks(stream, name, encoding))
 
 
 def file_lines(file: File, encoding: str | None) -> Iterator[str]:

@@ -43,8 +43,9 @@ def _plain(texts: Sequence[str]) -> list[str]:
     cleaned, _ = remove_markup(texts)
     plain = []
     for text, cleaned_text in zip(texts, cleaned, strict=True):
-        words = text.split() if cleaned_text == text else cleaned_text.replace(GAP, " ").split()
-        plain.append(" ".join(words) or text)
+        if cleaned_text != text:
+            cleaned_text = cleaned_text.replace(GAP, " ")
+        plain.append(" ".join(cleaned_text.split()) or text)
     return plain
 
 

@@ -39,7 +39,7 @@ def without_numbers(texts: list[str], name: str) -> Lines:
         if not _count_up(matches):
             return Lines(texts)
         warn(f"{name}: its lines are numbered; the numbers were dropped")
-    sentences = [match["text"] if match else "" for match in matches]
+    sentences = [match["text"].strip() if match else "" for match in matches]
     ids = [match["id"] if match else "" for match in matches]
     return Lines(sentences, ids)
 

@@ -53,10 +53,9 @@ def _from_bars(lines: list[str], name: str, options: Options) -> Pairs:
                 f"{name}, line {number}: has no ||| or tab between two sentences; give the other "
                 "language as a second file, or name a comma-separated file .csv"
             )
-        source.append(first.rstrip(" "))
+        source.append(first.strip())
         target.append(second.strip())
-    source = [sentence.strip() for sentence in without_numbers(source, name).texts]
-    return Pairs(source, target, range(1, len(lines) + 1))
+    return Pairs(without_numbers(source, name).texts, target, range(1, len(lines) + 1))
 
 
 def structured_pairs(

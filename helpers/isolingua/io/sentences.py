@@ -51,6 +51,7 @@ def _text_column(table: Table, name: str, wanted: Wanted) -> tuple[int, bool]:
     """The index of the column that holds the texts, and whether it has a header."""
     header = table.is_named or wanted.header
     rows = filled_rows(table, name, header)
+    require_even(rows, name)
     names = rows[0][1]
     headings = [] if header is False else first_headings(rows)
     columns = text_headings(headings)
@@ -69,7 +70,8 @@ def _text_column(table: Table, name: str, wanted: Wanted) -> tuple[int, bool]:
     if len(columns) == 1:
         index, heading = columns.popitem()
         is_other_language = wanted.language and heading.language
-        is_understood = all(headings[other] for other in used) or heading.language is None
+        unknown = [other for other in used if other >= len(names) or not headings[other]]
+        is_understood = not unknown or heading.language is None
         if is_understood and not is_other_language and (header or len(names[index]) > 3):
             return index, True
     if len(used) == 1:
@@ -83,7 +85,6 @@ def _text_column(table: Table, name: str, wanted: Wanted) -> tuple[int, bool]:
 def _from_table(table: Table, name: str, wanted: Wanted) -> list[str]:
     index, has_header = _text_column(table, name, wanted)
     rows = filled_rows(table, name, table.is_named or wanted.header)
-    require_even(rows, name)
     body = [row for row in table.rows if not has_header or row[0] > rows[0][0]]
     return column_of(body, index)
 
@@ -122,7 +123,7 @@ def _from_lines(lines: list[str], name: str, suffix: str, wanted: Wanted) -> Lin
         return Lines(composed(_from_table(table, name, wanted)))
     _warn_of_pairs(found.texts, name)
     start = 1 if wanted.header else 0
-    return Lines([line.strip() for line in found.texts[start:]], found.ids)
+    return Lines(list(map(str.strip, found.texts[start:])), found.ids)
 
 
 def texts_in(name: str, suffix: str, content: Content, wanted: Wanted) -> Lines:

@@ -8,14 +8,15 @@ from isolingua.io.content import Options, Pairs, Row, Table
 from isolingua.io.delimited import csv_rows, tsv_rows
 from isolingua.text.languages import language_of
 
-_ARROWS = r"\|\|\||::|<?[-=]+>|[→↔⇒]"
-_SEPARATOR = re.compile(rf" *(?:{_ARROWS}) *| +(?:=+|-+|[–—:|]) +")
+_ARROWS = r"\|\|\||::|<?[-=]{1,3}>|[→↔⇒]"
+_SEPARATOR = re.compile(rf"{_ARROWS}| (?:[-=]{{1,3}}|[–—:|]) ")
 _LONE_SEPARATOR = re.compile(rf"{_ARROWS}|[-=–—:|]")
 # These part the two sides only in a file where most lines have them.
-_WEAK_SEPARATORS = [re.compile(pattern) for pattern in (" *= *", " *: *", r" *\| *", " {2,}")]
+_WIDE_SPACE = re.compile(" {2,}")
+_WEAK_SEPARATORS = [re.compile("="), re.compile(":"), re.compile(r"\|"), _WIDE_SPACE]
 _SCORE = re.compile(r"[-+]?[\d.,]+(?:e[-+]?\d+)?%?", re.IGNORECASE)
 _PART_OF_SPEECH = re.compile(
-    r"[(\[]?(?:[nvamf]|n[mft]|v[tib]|noun|verb|adj|adv|adjective|adverb|prep|preposition|pron"
+    r"[(\[]?(?:[nvmf]|n[mft]|v[tib]|noun|verb|adj|adv|adjective|adverb|prep|preposition|pron"
     r"|pronoun|conj|det|num|propn|adp|intj|subst|substantiv|nomen|adjektiv|nn[sp]?|jj|rb|pl)"
     r"\.?[)\]]?",
     re.IGNORECASE,
@@ -40,7 +41,7 @@ def _is_remark(field: str) -> bool:
 def _spaced_fields(line: str) -> list[str] | None:
     """Two words, perhaps with a score or a part of speech. None if the sides cannot be told."""
     words = line.split()
-    if len(words) <= 2 or _is_remark(words[2]):
+    if len(words) <= 2 or _SCORE.fullmatch(words[2]) or all(map(_is_remark, words[2:])):
         return words
     if all(word.endswith((",", ";")) for word in words[1:-1]):
         return [words[0], " ".join(words[1:])]
@@ -69,10 +70,15 @@ def _without_comments(lines: Sequence[str]) -> list[str]:
 
 
 def _typed_fields(line: str, separator: re.Pattern[str], options: Options) -> list[str] | None:
+    if line.count(" ") == 1 and line.replace(" ", "").isalpha():  # as most lines are
+        return line.split()
     for pattern in (separator, _SEPARATOR):
         fields = pattern.split(line)
-        if len(fields) > 1 and fields[0] and not _is_remark(fields[1].rpartition(" ")[2]):
-            return fields
+        if len(fields) < 2 or not fields[0]:
+            continue
+        # In "cat  Katze 0.9", the wide space is no more than a space.
+        if pattern is not _WIDE_SPACE or not _is_remark(fields[1].rpartition(" ")[2]):
+            return [field.strip() for field in fields]
     return line.split() if options.columns is not None else _spaced_fields(line)
 
 

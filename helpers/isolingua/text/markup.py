@@ -12,9 +12,21 @@ from html import unescape
 from html.entities import html5
 
 GAP = "\u200b"
-# Markup holds one of these. Most text has none, and is passed over a block at a time.
-_SIGNS = ("<", "&", "{", "%", "$", "[", "@", "#", "B-", "\\")
-_BLOCK = 256
+# All markup holds one of these signs, followed by this. Most text has none, and is passed over a
+# block at a time: first by the sign alone, which is far the quickest to look for.
+_SIGNS = {
+    "<": re.compile("<"),
+    "{": re.compile("{"),
+    "&": re.compile(r"& ?(?:#|\w+ ?;)"),
+    "%": re.compile(r"%(?:[\w(@]|\.\d)"),
+    "$": re.compile(r"\$[A-Z]"),
+    "[": re.compile(r"\[(?:/|[biu]\]|url|img|color|size|quote|[0-9;]*m)"),
+    "@": re.compile(r"@[-,.]@"),
+    "#": re.compile("##AT"),
+    "B": re.compile(r"B-(?<=-[LR][RSC]B-)"),
+    "\\": re.compile(r"\\[nt]"),
+}
+_BLOCK = 64
 
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 # An entity that a tokenizer has cut up.
@@ -125,11 +137,11 @@ def remove_markup(sentences: Sequence[str]) -> tuple[list[str], Counter[str]]:
     counts: Counter[str] = Counter()
     for start in range(0, len(cleaned), _BLOCK):
         block = cleaned[start : start + _BLOCK]
-        joined = "".join(block)
-        suspects: set[int] = set()
-        for sign in _SIGNS:
-            if sign in joined:
-                suspects.update([index for index, text in enumerate(block) if sign in text])
-        for index in suspects:
-            cleaned[start + index] = _without_markup(block[index], counts)
+        joined = "\n".join(block)
+        found = [hint for sign, hint in _SIGNS.items() if sign in joined and hint.search(joined)]
+        if not found:
+            continue
+        for index, sentence in enumerate(block, start):
+            if any(hint.search(sentence) for hint in found):
+                cleaned[index] = _without_markup(sentence, counts)
     return cleaned, +counts
