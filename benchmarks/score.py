@@ -17,10 +17,12 @@ def sentences(count: int) -> list[str]:
 
 def ours(count: int) -> tuple[np.ndarray, float]:
     import isolingua as il
+    from isolingua.lm.named import forget_model
 
     texts = sentences(count)
     with empty_cache():
         il.score("Imports are not timed, but loading the model is.", MODEL)
+        forget_model()
         scores, seconds = timed(il.score, texts, MODEL, start_token=False, device="cpu")
     return scores["nats"].to_numpy(), seconds
 
@@ -28,7 +30,8 @@ def ours(count: int) -> tuple[np.ndarray, float]:
 def peer(count: int, size: int) -> tuple[np.ndarray, float]:
     from minicons.scorer import IncrementalLMScorer
 
-    texts, scorer = sentences(count), IncrementalLMScorer(MODEL, "cpu", dtype="float32")
+    texts = sentences(count)
+    scorer = IncrementalLMScorer(MODEL, "cpu", dtype="float32")
     scorer.sequence_score(["Neither imports nor loading are timed."])
 
     def nats(first: int) -> list[float]:
@@ -42,12 +45,15 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=160)
     parser.add_argument("--batches", type=int, nargs="+", default=[1, 4, 16])
     arguments = parser.parse_args()
-    (nats, own), peak = isolated(ours, arguments.sentences)
-    report("isolingua", own, peak)
+    result, peak = isolated(ours, arguments.sentences)
+    our_nats, our_seconds = result
+    report("isolingua", our_seconds, peak)
     for size in arguments.batches:
-        (theirs, seconds), peak = isolated(peer, arguments.sentences, size)
-        gap = f"{seconds / own:.2f}x; largest relative gap {abs(theirs / nats - 1).max():.1e}"
-        report(f"minicons, batches of {size}", seconds, peak, gap)
+        result, peak = isolated(peer, arguments.sentences, size)
+        nats, seconds = result
+        gap = abs(nats / our_nats - 1).max()
+        note = f"{seconds / our_seconds:.2f}x; largest relative gap {gap:.1e}"
+        report(f"minicons, batches of {size}", seconds, peak, note)
 
 
 if __name__ == "__main__":

@@ -6,29 +6,77 @@ same to rounding error. These are the operators that `torch.compile` uses, witho
 """
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 import torch
 
+from isolingua.compute.loading import inference
+from isolingua.compute.models import fast_path_allowed
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedModel
+
 MOST_PARAMETERS = 500_000_000  # arranged weights are a second copy, too dear for a larger network
 TYPICAL_ROWS = 1024
+TOLERANCE = 1e-4  # as a share of the largest output
 
 
-def _forward(weight: torch.Tensor, bias: Any, x: torch.Tensor) -> torch.Tensor:
-    return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+def available() -> bool:
+    """Whether this processor and this build of torch have the operators."""
+    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return is_x86 and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
-def accelerated(network: Any) -> Any:
-    """Change a network that we loaded ourselves, for inference; never pass a caller's object."""
-    x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    available = hasattr(torch.ops.mkldnn, "_linear_pointwise")
-    if not (x86 and available and network.device.type == "cpu"):
+def accelerated(network: "PreTrainedModel") -> "PreTrainedModel":
+    """Change a network that we loaded ourselves, for inference; never pass a caller's object.
+
+    The change is undone unless a trial gives the same output after it as before.
+    """
+    if not (fast_path_allowed() and available() and network.device.type == "cpu"):
         return network
-    arrange = network.num_parameters() <= MOST_PARAMETERS
-    for layer in network.requires_grad_(False).modules():
-        if type(layer) is torch.nn.Linear and layer.weight.dtype == torch.float32:
-            weight = layer.weight
-            if arrange:
-                weight = torch.ops.mkldnn._reorder_linear_weight(weight, TYPICAL_ROWS)
-            layer.forward = partial(_forward, weight, layer.bias)
+    network.requires_grad_(False)
+    layers = [layer for layer in _linear_layers(network) if layer.weight.dtype == torch.float32]
+    if not layers:
+        return network
+    expected = _trial(network)  # before any copy is made, as a first pass may change the weights
+    try:
+        _replace_products(layers, arrange=network.num_parameters() <= MOST_PARAMETERS)
+        gap = (_trial(network) - expected).abs().max()
+        agrees = bool(gap <= TOLERANCE * expected.abs().max())
+    except RuntimeError:  # a shape or a processor that oneDNN does not take
+        agrees = False
+    if not agrees:
+        for layer in layers:
+            vars(layer).pop("forward", None)
     return network
+
+
+def changes_its_weights(network: "PreTrainedModel") -> bool:
+    """Whether a network that has not yet run rescales its linear layers when it does, as RWKV."""
+    layers = _linear_layers(network)
+    before = [layer.weight[:1].nan_to_num() for layer in layers]
+    _trial(network)
+    after = [layer.weight[:1].nan_to_num() for layer in layers]
+    return not all(map(torch.equal, before, after))
+
+
+def _linear_layers(network: torch.nn.Module) -> list[torch.nn.Linear]:
+    return [layer for layer in network.modules() if type(layer) is torch.nn.Linear]
+
+
+def _trial(network: "PreTrainedModel") -> torch.Tensor:
+    ids = torch.arange(4, device=network.device)[None]
+    with inference(network.device.type):
+        return network(input_ids=ids, attention_mask=torch.ones_like(ids))[0]
+
+
+def _replace_products(layers: list[torch.nn.Linear], arrange: bool) -> None:
+    for layer in layers:
+        weight = layer.weight
+        if arrange:
+            weight = torch.ops.mkldnn._reorder_linear_weight(weight, TYPICAL_ROWS)
+        layer.forward = partial(_product, weight, layer.bias)
+
+
+def _product(weight: torch.Tensor, bias: torch.Tensor | None, x: torch.Tensor) -> torch.Tensor:
+    return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")

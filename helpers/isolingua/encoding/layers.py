@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
+from isolingua.compute.models import fast_path_allowed
+
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
 
@@ -27,7 +29,7 @@ class LayerReader:
         self.network = network
         self.layers = list(layers)
         self.blocks = None
-        if max(layers) < depth:
+        if max(layers) < depth and fast_path_allowed():
             self.blocks = self._find_blocks(depth)
 
     @torch.inference_mode()
@@ -66,8 +68,7 @@ class LayerReader:
     @torch.inference_mode()
     def _find_blocks(self, depth: int) -> torch.nn.ModuleList | None:
         """The list of blocks whose inputs are the network's hidden states, if there is one."""
-        ids = torch.arange(10, device=self.network.device).reshape(2, 5)
-        ids %= self.network.get_input_embeddings().weight.shape[0]
+        ids = torch.tensor([[0, 1, 2, 3], [3, 2, 1, 0]], device=self.network.device)
         mask = torch.ones_like(ids)
         mask[1, -1] = 0
         expected = self._from_whole_pass(ids, mask)

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from isolingua.compute.cache import digest
-from isolingua.compute.models import (
-    find_checkpoint,
-    length_batches,
-    pick_device,
-    quiet_transformers,
-)
+from isolingua.compute.loading import Findings, checked_once, inference, load_config, load_network
+from isolingua.compute.models import explained, find_checkpoint, length_batches, pick_device
+from isolingua.compute.tokenization import load_tokenizer, require_known_ids, unknown_ids
 from isolingua.encoding.interface import Spec, layer_numbers
+from isolingua.encoding.pieces import PieceSplitter, needs_spaces
 from isolingua.errors import InputError
 
 if TYPE_CHECKING:
+    from transformers import PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
+
     from isolingua.encoding.layers import LayerReader
 
 STAGE_VERSION = 1
@@ -38,28 +38,39 @@ class PieceVectors(NamedTuple):
 
 
 class TransformerEncoder:
-    """A Hugging Face model. Its weights load on first use, which a warm cache never needs."""
+    """A Hugging Face model. Once it has passed its checks, a warm cache never loads its weights.
+
+    Attributes:
+        key: Changes with anything that changes the vectors.
+        special_pieces: The number of pieces added to every sentence.
+        max_pieces: The number of pieces left for its words.
+    """
 
     def __init__(self, spec: Spec) -> None:
-        self.spec, (model, layers, max_length, _) = spec, spec
-        self.checkpoint = checkpoint = find_checkpoint(model)
-        self.name = checkpoint.name + ("" if checkpoint.local else f"@{checkpoint.revision}")
-        config = checkpoint.load("AutoConfig")
-        depth, self.width = config.num_hidden_layers, config.hidden_size
-        self.depth = depth
-        self.layers = layer_numbers(TOP_FOUR[-depth:] if layers is None else layers, depth, model)
-        self.tokenizer = checkpoint.load("AutoTokenizer", add_prefix_space=True)
-        if not self.tokenizer.is_fast:
-            raise InputError(f"{model}: its tokenizer cannot say which word a piece belongs to")
-        self.tokenizer.truncation_side = "right"
-        self.special_pieces = self.tokenizer.num_special_tokens_to_add()
-        positions = max(getattr(config, "max_position_embeddings", 0), 0) or max_length
-        self.max_pieces = (
-            min(max_length, positions, self.tokenizer.model_max_length) - self.special_pieces
-        )
+        self.spec = spec
+        self.checkpoint = find_checkpoint(spec.model)
+        self.name = self.checkpoint.pinned_name
+        self._config = _text_config(load_config(self.checkpoint), spec.model)
+        self.depth = self._config.num_hidden_layers
+        self.width = self._config.hidden_size
+        layers = TOP_FOUR[-self.depth :] if spec.layers is None else spec.layers
+        self.layers = layer_numbers(layers, self.depth, spec.model)
+
+        findings = checked_once(self.checkpoint, "encoder", self._check)
+        if findings["needs_spaces"]:
+            self.tokenizer = load_tokenizer(self.checkpoint)
+        else:
+            self.tokenizer = self._prefixing_tokenizer
+        self._splitter = PieceSplitter(self.tokenizer, spaced=findings["needs_spaces"])
+        self.special_pieces = len(self._splitter.before) + len(self._splitter.after)
+        self.max_pieces = self._max_length() - self.special_pieces
         if self.max_pieces < 1:
-            raise InputError(f"max_length must be more than {self.special_pieces} for {model}")
-        self.key = digest(STAGE_VERSION, checkpoint.revision, self.layers, self.max_pieces)
+            raise InputError(f"max_length must be more than {self.special_pieces} for {spec.model}")
+
+        peculiarities = sorted(name for name, found in findings.items() if found)
+        self.key = digest(
+            STAGE_VERSION, self.checkpoint.revision, self.layers, self.max_pieces, *peculiarities
+        )
 
     @property
     def room(self) -> int:
@@ -71,36 +82,39 @@ class TransformerEncoder:
         """Another name for `special_pieces`."""
         return self.special_pieces
 
-    def _tokenize(self, sentences: Sequence[Sequence[str]], **options: Any) -> Any:
-        with quiet_transformers():
-            return self.tokenizer(
-                [list(words) for words in sentences],
-                is_split_into_words=True,
-                split_special_tokens=True,
-                **options,
-            )
+    def _max_length(self) -> int:
+        limits = [self.spec.max_length, self.tokenizer.model_max_length]
+        positions = getattr(self._config, "max_position_embeddings", None)
+        if positions is not None and positions > 0:
+            limits.append(positions)
+        return int(min(limits))
 
-    def piece_ids(self, words: Sequence[str]) -> list[list[int]]:
-        ids: list[list[int]] = []
-        for first in range(0, len(words), 4096):
-            alone = [[word] for word in words[first : first + 4096]]
-            ids += self._tokenize(alone, add_special_tokens=False)["input_ids"]
-        return ids
+    def _check(self) -> Findings:
+        """Load everything, on the CPU, as the device may be one that only the workers have."""
+        from isolingua.compute.onednn import changes_its_weights
 
-    def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        ids, unknown = self.piece_ids(words), {self.tokenizer.unk_token_id}
-        sizes = np.array([len(word) for word in ids], dtype=np.int32)
-        return sizes, np.array([not unknown.issuperset(word) for word in ids], dtype=bool)
+        spaced = needs_spaces(self.checkpoint, self._prefixing_tokenizer)
+        with explained(f"{self.spec.model}: cannot encode text"):
+            changes = changes_its_weights(self._plain_network)
+        return {"needs_spaces": spaced, "changes_its_weights": changes}
 
     @cached_property
-    def network(self) -> Any:
+    def _prefixing_tokenizer(self) -> "PreTrainedTokenizerBase":
+        return load_tokenizer(self.checkpoint, add_prefix_space=True)
+
+    @cached_property
+    def _plain_network(self) -> "PreTrainedModel":
         import torch
 
+        return load_network(self.checkpoint, "AutoModel", torch.float32, _text_encoder)
+
+    @cached_property
+    def network(self) -> "PreTrainedModel":
+        """The model with all its layers, on its device."""
         from isolingua.compute.onednn import accelerated
 
-        network = self.checkpoint.load("AutoModel", dtype=torch.float32)
-        network = network.get_encoder() if network.config.is_encoder_decoder else network
-        return accelerated(network.to(pick_device(self.spec.device)).eval())
+        device = pick_device(self.spec.device)
+        return accelerated(self._plain_network.to(device))
 
     @cached_property
     def _read_layers(self) -> "LayerReader":
@@ -108,27 +122,19 @@ class TransformerEncoder:
 
         return LayerReader(self.network, self.layers, self.depth)
 
-    def _run(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, PieceVectors]]:
-        """Each sentence's number and pieces, in the order in which they are computed."""
-        import torch
-        from torch.nn.utils.rnn import pad_sequence
+    def piece_ids(self, words: Sequence[str]) -> list[list[int]]:
+        """The pieces of each word, as it stands inside a sentence."""
+        return self._splitter.word_ids(words)
 
-        if not len(sentences):
-            return
-        limit = self.max_pieces + self.special_pieces
-        encoded = self._tokenize(sentences, truncation=True, max_length=limit)
-        ids = encoded["input_ids"]
-        device = self.network.device
-        for batch in length_batches([len(row) for row in ids], device.type):
-            rows = [torch.tensor(ids[index], dtype=torch.long) for index in batch]
-            inputs = pad_sequence(rows, True, self.tokenizer.pad_token_id or 0).to(device)
-            mask = pad_sequence([torch.ones_like(row) for row in rows], True).to(device)
-            states = self._read_layers(inputs, mask).mean(0).cpu().numpy()
-            for index, vectors in zip(batch, states, strict=True):
-                word_ids = encoded.word_ids(index)
-                words = np.array([-1 if word is None else word for word in word_ids], dtype=int)
-                kept = np.flatnonzero(words >= 0)
-                yield index, PieceVectors(vectors[kept], words[kept])
+    def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """How many pieces each word takes, and whether any of them is a known piece."""
+        ids = self.piece_ids(words)
+        unknown = unknown_ids(self.tokenizer)
+        if self._splitter.spaced:  # a space is no part of the word after it
+            unknown.update(self.piece_ids([""])[0])
+        sizes = np.array([len(word) for word in ids], dtype=np.int32)
+        known = np.array([not unknown.issuperset(word) for word in ids], dtype=bool)
+        return sizes, known
 
     def encode_pieces(self, sentences: Sequence[Sequence[str]]) -> list[PieceVectors]:
         """For each sentence, the vectors of its first `max_pieces` pieces, and their words."""
@@ -139,3 +145,62 @@ class TransformerEncoder:
         """For each sentence, a unit row a word: the pooled form of `encode_pieces`."""
         found = {index: pieces.pooled() for index, pieces in self._run(sentences)}
         return [found[index] for index in range(len(sentences))]
+
+    def _run(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, PieceVectors]]:
+        """Each sentence's number and pieces, in the order in which they are computed."""
+        _require_words(sentences)
+        if not len(sentences):
+            return
+        split = self._splitter.split(sentences, self.max_pieces)
+        rows = [pieces.ids for pieces in split]
+        require_known_ids(rows, getattr(self._config, "vocab_size", None), self.spec.model)
+        for batch in length_batches([len(row) for row in rows], self.network.device.type):
+            states = self._states([rows[index] for index in batch])
+            for index, vectors in zip(batch, states, strict=True):
+                pieces = split[index]
+                yield index, PieceVectors(vectors[pieces.positions], pieces.words)
+
+    def _states(self, rows: list[list[int]]) -> np.ndarray:
+        """The mean of the chosen layers, by sentence and piece."""
+        import torch
+        from torch.nn.utils.rnn import pad_sequence
+
+        if not any(rows):
+            return np.empty((len(rows), 0, self.width), np.float32)
+        device = self.network.device
+        padding = self.tokenizer.pad_token_id or 0
+        if padding >= getattr(self._config, "vocab_size", np.inf):  # added after the training
+            padding = 0
+        tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
+        ids = pad_sequence(tensors, batch_first=True, padding_value=padding)
+        mask = pad_sequence([torch.ones_like(row) for row in tensors], batch_first=True)
+        with inference(device.type):
+            states = self._read_layers(ids.to(device), mask.to(device))
+        return states.mean(0).cpu().numpy()
+
+
+def _require_words(sentences: Sequence[Sequence[str]]) -> None:
+    if not hasattr(sentences, "__len__"):
+        raise InputError(f"sentences must be a list, not {type(sentences).__name__}")
+    for number, words in enumerate(sentences):
+        is_list = hasattr(words, "__len__") and not isinstance(words, str)
+        if not is_list or not all(isinstance(word, str) for word in words):
+            raise InputError(f"sentences[{number}] must be a list of words, not {words!r:.60}")
+
+
+def _text_config(config: "PreTrainedConfig", model: str) -> "PreTrainedConfig":
+    """The settings of the part that reads text, which in a multimodal model stand apart."""
+    for part in (getattr(config, "text_config", None), config):
+        if hasattr(part, "num_hidden_layers") and hasattr(part, "hidden_size"):
+            return part
+    raise InputError(f"{model}: a {config.model_type} model has no stack of layers that reads text")
+
+
+def _text_encoder(network: "PreTrainedModel") -> "PreTrainedModel":
+    if network.config.is_encoder_decoder:
+        return network.get_encoder()
+    text_config = getattr(network.config, "text_config", None)
+    for part in network.modules():
+        if text_config is not None and isinstance(getattr(part, "config", None), type(text_config)):
+            return part
+    return network

@@ -1,13 +1,17 @@
 """The loss and rank of every token, in batches by length and with logits taken in chunks."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from isolingua.compute.models import length_batches
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+    from transformers import PreTrainedModel
 
 LOGIT_BUDGET = 2**24  # logits held at once: 64 MB in float32, whatever the vocabulary
 
@@ -19,39 +23,103 @@ class Window(NamedTuple):
     scored: int
 
 
-def sliding_windows(ids: list[int], size: int) -> list[Window]:
-    """Windows that predict each token after the first exactly once.
+def sliding_windows(
+    ids: list[int], size: int, given: int = 1, repeat_start: bool = False
+) -> list[Window]:
+    """Windows that predict each token after the first `given` exactly once.
 
     After the first window each one moves on by half its size, so that every token has at least
-    half a window of context.
+    half a window of context. With `repeat_start`, the given tokens begin every window.
     """
     windows: list[Window] = []
-    done = 1
+    start = ids[:given] if repeat_start else []
+    text_size = size + 1 - len(start)
+    step = min(max(size // 2, 1), text_size)
+    done = given
     while done < len(ids):
-        end = min(len(ids), done + (max(size // 2, 1) if windows else size))
-        windows.append(Window(ids[max(0, end - size - 1) : end], end - done))
+        if windows:
+            end = min(len(ids), done + step)
+            window = start + ids[end - text_size : end]
+        else:
+            end = min(len(ids), size + 1)
+            window = ids[:end]
+        windows.append(Window(window, end - done))
         done = end
     return windows
 
 
-def _logit_chunks(
-    network: Any, inputs: torch.Tensor, mask: torch.Tensor, wanted: torch.Tensor
+def score_windows(
+    network: "PreTrainedModel",
+    windows: list[Window],
+    device: str,
+    bar: "tqdm | None" = None,
+    batched: bool = True,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Nats and ranks of the scored tokens of all the windows, in order.
+
+    Unless `batched`, each window gets one plain pass of its own.
+    """
+    ends = np.cumsum([window.scored for window in windows])
+    nats = np.empty(ends[-1], np.float32)
+    ranks = np.empty(ends[-1], np.int32)
+    lengths = [len(window.ids) - 1 for window in windows]
+    batches = length_batches(lengths, device) if batched else np.arange(len(windows))[:, None]
+    for batch in batches:
+        rows = [windows[index] for index in batch]
+        scored_ids = [token for row in rows for token in row.ids[-row.scored :]]
+        targets = torch.tensor(scored_ids, device=device)
+        spans = [np.arange(ends[index] - windows[index].scored, ends[index]) for index in batch]
+        places = np.concatenate(spans)
+        chunks = _batch_logits(network, rows, device) if batched else _logits(network, rows, device)
+        done = 0
+        for chunk in chunks:
+            logits = chunk.float()
+            part = slice(done, done + len(logits))
+            target_logits = logits.gather(1, targets[part, None])
+            nats[places[part]] = (logits.logsumexp(1) - target_logits[:, 0]).cpu().numpy()
+            ranks[places[part]] = 1 + logits.gt_(target_logits).sum(1).cpu().numpy()
+            done = part.stop
+        if bar is not None:
+            bar.update(done)
+    return nats, ranks
+
+
+def _logits(
+    network: "PreTrainedModel", windows: Sequence[Window], device: str
 ) -> Iterator[torch.Tensor]:
-    """The logits at the wanted positions, a few rows at a time.
+    """The logits of each window's scored tokens, counted from the end, past any learnt prompt."""
+    for window in windows:
+        inputs = torch.tensor([window.ids[:-1]], device=device)
+        output = network(input_ids=inputs, attention_mask=torch.ones_like(inputs), use_cache=False)
+        yield output.logits[0, -window.scored :]
+
+
+def _batch_logits(
+    network: "PreTrainedModel", windows: Sequence[Window], device: str
+) -> Iterator[torch.Tensor]:
+    """The logits of the windows' scored tokens, a few rows at a time.
 
     The first pass stops the hidden states at the door of the output layer. Each chunk of them is
     then swapped in during a pass over one token. Calling the output layer directly would be
     simpler, but would skip the scaling or capping that models such as Gemma apply after it.
     """
+    # Padding goes on the right, where no earlier token of a causal model can see it.
+    ids = pad_sequence([torch.tensor(window.ids) for window in windows], batch_first=True)
+    inputs = ids[:, :-1].to(device)
+    lengths = torch.tensor([[len(window.ids) - 1] for window in windows], device=device)
+    scored = torch.tensor([[window.scored] for window in windows], device=device)
+    positions = torch.arange(inputs.shape[1], device=device)
+    mask = positions < lengths
+    wanted = mask & (positions >= lengths - scored)
     states: list[torch.Tensor] = []
 
-    def hold_back(_: Any, arguments: tuple[torch.Tensor, ...]) -> torch.Tensor:
+    def hold_back(_: torch.nn.Module, arguments: tuple[torch.Tensor, ...]) -> torch.Tensor:
         states.append(arguments[0][wanted])
         return arguments[0][:1, :1]
 
     head = network.get_output_embeddings()
     with head.register_forward_pre_hook(hold_back):
-        output = network(input_ids=inputs, attention_mask=mask, use_cache=False).logits
+        output = network(input_ids=inputs, attention_mask=mask.long(), use_cache=False).logits
     if not states:  # the model multiplies by the layer's weights without calling it
         yield output[wanted]
         return
@@ -59,30 +127,3 @@ def _logit_chunks(
         with head.register_forward_pre_hook(lambda *_, chunk=chunk: chunk[None]):
             logits = network(input_ids=inputs[:1, :1], use_cache=False).logits[0]
         yield logits
-
-
-def score_windows(
-    network: Any, windows: list[Window], device: str, bar: Any
-) -> tuple[np.ndarray, np.ndarray]:
-    """Nats and ranks of the scored tokens of all the windows, in order."""
-    ends = np.cumsum([window.scored for window in windows])
-    nats, ranks = np.empty(ends[-1], np.float32), np.empty(ends[-1], np.int32)
-    for batch in length_batches([len(window.ids) - 1 for window in windows], device):
-        rows = [windows[index] for index in batch]
-        # Padding goes on the right, where no earlier token of a causal model can see it.
-        ids = pad_sequence([torch.tensor(row.ids) for row in rows], batch_first=True).to(device)
-        sizes = torch.tensor([(len(row.ids) - 1, row.scored) for row in rows], device=device)
-        positions = torch.arange(ids.shape[1] - 1, device=device)
-        mask = positions < sizes[:, :1]
-        wanted = mask & (positions >= sizes[:, :1] - sizes[:, 1:])
-        targets = ids[:, 1:][wanted]
-        places = np.concatenate([np.arange(ends[i] - windows[i].scored, ends[i]) for i in batch])
-        done = 0
-        for logits in _logit_chunks(network, ids[:, :-1], mask.long(), wanted):
-            logits, part = logits.float(), slice(done, done + len(logits))
-            right = logits.gather(1, targets[part, None])
-            nats[places[part]] = (logits.logsumexp(1) - right[:, 0]).cpu().numpy()
-            ranks[places[part]] = 1 + logits.gt_(right).sum(1).cpu().numpy()
-            done = part.stop
-        bar.update(done)
-    return nats, ranks

@@ -1,42 +1,134 @@
 """The metrics, from counts and losses: per text, per corpus, and against a reference language."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from isolingua.errors import InputError
+from isolingua.arguments import require_type, type_checked
+from isolingua.errors import InputError, warn
 from isolingua.intervals import resampled_sums
 
 COUNTS = ["tokens", "characters", "bytes", "nats"]
+NEEDED = [*COUNTS, "mrr"]  # the columns of `score` from which totals are made
+Sums: TypeAlias = pd.DataFrame | pd.Series
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A row of `METRICS`.
+
+    Attributes:
+        label: Its name in a table or on an axis.
+        higher_is_easier: Its direction.
+        formula: Its value from a text's sums; if `relative`, from the reference language's too.
+        relative: Whether it needs a reference language.
+    """
+
+    label: str
+    higher_is_easier: bool
+    formula: Callable[..., pd.Series]
+    relative: bool = False
+
+    @property
+    def heading(self) -> str:
+        """The label, with an arrow that points to easier."""
+        return f"{self.label} {'↑' if self.higher_is_easier else '↓'}"
+
+
+def _bits(text: Sums) -> pd.Series:
+    return text["nats"] / np.log(2)
+
+
+def _nll(text: Sums) -> pd.Series:
+    return text["nats"] / text["tokens"]
+
+
+def _perplexity(text: Sums) -> pd.Series:
+    return np.exp(_nll(text))
+
+
+def _bpc(text: Sums) -> pd.Series:
+    return _bits(text) / text["characters"]
+
+
+def _bpb(text: Sums) -> pd.Series:
+    return _bits(text) / text["bytes"]
+
+
+def _mrr(text: Sums) -> pd.Series:
+    return text["reciprocal_ranks"] / text["tokens"]
+
+
+def _bpec_ratio(text: Sums, reference: Sums) -> pd.Series:
+    return _bpc(text) / _bpc(reference)
+
+
+def _ip_ratio(text: Sums, reference: Sums) -> pd.Series:
+    return _bpc(reference) / _bpc(text)
+
+
+def _bpec(text: Sums, reference: Sums) -> pd.Series:
+    return _bits(text) / reference["characters"]
+
+
+def _ip(text: Sums, reference: Sums) -> pd.Series:
+    return reference["nats"] / text["nats"]
+
+
+METRICS = {
+    "nll": Metric("NLL", higher_is_easier=False, formula=_nll),
+    "ppl": Metric("PPL", higher_is_easier=False, formula=_perplexity),
+    "bpc": Metric("BPC", higher_is_easier=False, formula=_bpc),
+    "bpb": Metric("BPB", higher_is_easier=False, formula=_bpb),
+    "mrr": Metric("MRR", higher_is_easier=True, formula=_mrr),
+    "bpec_ratio": Metric("BPEC ratio", higher_is_easier=False, formula=_bpec_ratio, relative=True),
+    "ip_ratio": Metric("IP ratio", higher_is_easier=True, formula=_ip_ratio, relative=True),
+    "bpec": Metric("BPEC", higher_is_easier=False, formula=_bpec, relative=True),
+    "ip": Metric("IP", higher_is_easier=True, formula=_ip, relative=True),
+}
 
 
 def with_metrics(counts: pd.DataFrame, reciprocal_ranks: np.ndarray) -> pd.DataFrame:
     """Add nll, ppl, bpc, bpb and mrr to rows of counts; NaN where no token was scored."""
-    scored = counts.where(counts["tokens"] > 0)
-    bits = scored["nats"] / np.log(2)
-    nll = scored["nats"] / scored["tokens"]
-    return counts.assign(
-        nll=nll,
-        ppl=np.exp(nll),
-        bpc=bits / scored["characters"],
-        bpb=bits / scored["bytes"],
-        mrr=reciprocal_ranks / scored["tokens"],
-    )
+    sums = counts.assign(reciprocal_ranks=reciprocal_ranks)
+    sums = sums.where(sums["tokens"] > 0)
+    table = counts.copy()
+    for name, metric in METRICS.items():
+        if not metric.relative:
+            table[name] = metric.formula(sums)
+    return table
 
 
+def _with_relative(table: pd.DataFrame, reference: Sums) -> pd.DataFrame:
+    table = table.copy()
+    for name, metric in METRICS.items():
+        if metric.relative:
+            table[name] = metric.formula(table, reference)
+    return table
+
+
+@type_checked
 def totals(scores: pd.DataFrame) -> pd.Series:
     """The metrics of a whole corpus: sum the rows of `score`, then divide.
 
-    Texts with no scored token are left out; `texts` counts the others.
+    Texts with no scored token are left out; `texts` counts the others. `unknown` counts the tokens
+    that the tokenizer could not read.
     """
+    _require_scores("scores", scores)
     rows = scores[scores["tokens"] > 0]
     sums = rows[COUNTS].sum().to_frame().T
-    total = with_metrics(sums, np.array([(rows["mrr"] * rows["tokens"]).sum()]))
+    reciprocal_ranks = (rows["mrr"] * rows["tokens"]).sum()
+    total = with_metrics(sums, np.array([reciprocal_ranks]))
     total.insert(0, "texts", len(rows))
+    if "unknown" in scores:
+        total["unknown"] = _unknown(scores)
     return total.iloc[0].rename(None)
 
 
+@type_checked
 def compare_languages(scores: Mapping[str, pd.DataFrame], reference: str = "en") -> pd.DataFrame:
     """The `totals` of parallel texts, one row a language, with BPEC and IP in both definitions.
 
@@ -48,34 +140,64 @@ def compare_languages(scores: Mapping[str, pd.DataFrame], reference: str = "en")
     ============  ==============================================
 
     A row that is unscored in one language is left out in all, so that the content still matches.
+    If any language has unknown tokens, a last column `unknown` counts them, with a warning.
     """
     usable = _parallel(scores, reference)
-    table = pd.DataFrame({language: totals(rows) for language, rows in usable.items()}).T
+    by_language = {language: totals(rows[NEEDED]) for language, rows in usable.items()}
+    table = pd.DataFrame(by_language).T.rename_axis("language")
     table = table.astype(dict.fromkeys(["texts", "tokens", "characters", "bytes"], int))
-    return _with_relative(table.rename_axis("language"), table.loc[reference])
+    table = _with_relative(table, table.loc[reference])
+
+    unknown = {language: _unknown(rows) for language, rows in scores.items()}
+    if any(unknown.values()):
+        table["unknown"] = list(unknown.values())
+        evidence = [f"{count:,} in {language}" for language, count in unknown.items() if count]
+        warn(
+            f"the comparison is void, as there are unknown tokens: {', '.join(evidence)}. "
+            "A language that the tokenizer cannot read looks too easy; use a model that reads it"
+        )
+    return table
 
 
+@type_checked
 def metric_intervals(scores: Mapping[str, pd.DataFrame], reference: str = "en") -> pd.DataFrame:
     """`compare_languages` as rows of language, metric, value, n and a 95% interval, low to high.
 
     The bootstrap draws the same sentences in every language, as BPEC and IP require.
     """
-    usable, draws = _parallel(scores, reference), {}
-    for language, rows in usable.items():
+    values = compare_languages(scores, reference)
+    draws = {}
+    for language, rows in _parallel(scores, reference).items():
         sums = resampled_sums(np.c_[rows[COUNTS], rows["mrr"] * rows["tokens"]])
         draws[language] = with_metrics(pd.DataFrame(sums[:, :-1], columns=COUNTS), sums[:, -1])
-    values, found = compare_languages(usable, reference), []
+    found = []
     for language, table in draws.items():
-        for metric, column in _with_relative(table, draws[reference]).drop(columns=COUNTS).items():
-            low, high = column.quantile([0.025, 0.975])
-            value, n = values[metric][language], values["texts"][language]
-            found.append((language, metric, value, low, high, n))
+        table = _with_relative(table, draws[reference])
+        texts = values["texts"][language]
+        for metric in METRICS:
+            low, high = table[metric].quantile([0.025, 0.975])
+            found.append((language, metric, values[metric][language], low, high, texts))
     return pd.DataFrame(found, columns=["language", "metric", "value", "low", "high", "n"])
 
 
+def _unknown(scores: pd.DataFrame) -> int:
+    return int(scores["unknown"].sum()) if "unknown" in scores else 0
+
+
+def _require_scores(name: str, scores: pd.DataFrame) -> None:
+    require_type(name, scores, pd.DataFrame)
+    for column in NEEDED:
+        if column not in scores:
+            raise InputError(f"{name} has no column {column!r}; pass the table from score()")
+        if any(isinstance(value, str) for value in scores[column].unique()):
+            raise InputError(f"the column {column!r} of {name} holds text, not numbers")
+
+
 def _parallel(scores: Mapping[str, pd.DataFrame], reference: str) -> dict[str, pd.DataFrame]:
+    for language, rows in scores.items():
+        _require_scores(f"scores[{language!r}]", rows)
     if reference not in scores:
-        raise InputError(f"the reference {reference!r} is not among {', '.join(scores)}")
+        raise InputError(f"the reference {reference!r} is not among {', '.join(map(str, scores))}")
     sizes = {language: len(rows) for language, rows in scores.items()}
     if len(set(sizes.values())) > 1:
         raise InputError(f"the texts must be parallel, but their numbers differ: {sizes}")
@@ -83,12 +205,3 @@ def _parallel(scores: Mapping[str, pd.DataFrame], reference: str) -> dict[str, p
     if not usable.any():
         raise InputError("no row has a scored token in every language")
     return {language: rows[usable] for language, rows in scores.items()}
-
-
-def _with_relative(table: pd.DataFrame, base: pd.Series | pd.DataFrame) -> pd.DataFrame:
-    return table.assign(
-        bpec_ratio=table["bpc"] / base["bpc"],
-        ip_ratio=base["bpc"] / table["bpc"],
-        bpec=table["nats"] / np.log(2) / base["characters"],
-        ip=base["nats"] / table["nats"],
-    )

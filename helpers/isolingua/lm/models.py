@@ -1,121 +1,129 @@
 """A causal language model behind one interface, whether given by name, folder or object."""
 
-import copy
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import torch
 
-from isolingua.compute.cache import digest
-from isolingua.compute.models import find_checkpoint, pick_device, quiet_transformers
-from isolingua.compute.onednn import accelerated
+from isolingua.compute.models import find_checkpoint, find_tokenizer, pick_device
+from isolingua.compute.tokenization import (
+    added_ids,
+    dropped_characters,
+    load_tokenizer,
+    require_known_ids,
+    require_vocabulary,
+    token_ids,
+    unknown_ids,
+)
 from isolingua.errors import InputError
+from isolingua.lm.checks import context_size, vocabulary_size
+from isolingua.lm.given import GivenModel
+from isolingua.lm.named import NamedModel, kept_model
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
 
+_kept_tokenizer = lru_cache(maxsize=1)(load_tokenizer)
+
 
 class LanguageModel:
-    """The weights of a named model load on first use, which a cached score never needs."""
+    """A network and its tokenizer. With `keep`, a named one is shared with the next such call."""
 
-    def __init__(self, model: Any, tokenizer: Any, dtype: str, device: str) -> None:
-        if dtype not in DTYPES:
+    def __init__(
+        self,
+        model: "str | Path | PreTrainedModel",
+        tokenizer: "str | Path | PreTrainedTokenizerBase | None",
+        dtype: str,
+        device: "str | torch.device",
+        keep: bool = False,
+    ) -> None:
+        if not isinstance(dtype, str) or dtype not in DTYPES:
             raise InputError(f"dtype must be one of {', '.join(DTYPES)}, not {dtype!r}")
-        self.dtype = DTYPES[dtype]
-        self.given: Any = None
-        if isinstance(model, str | Path):
-            self.checkpoint = find_checkpoint(model)
-            self.name, self.revision = self.checkpoint.name, self.checkpoint.revision
-            self.config = self.checkpoint.load("AutoConfig")
-            self.device = pick_device(device)
-        elif isinstance(model, torch.nn.Module) and hasattr(model, "config"):
-            given: Any = model
-            self.given = given
-            self.config = given.config
-            self.name = given.name_or_path or type(model).__name__
-            self.revision = _weights_digest(given)
-            self.device = str(given.device) if device == "auto" else pick_device(device)
+        self.source: NamedModel | GivenModel
+        if isinstance(model, str | os.PathLike):
+            load = kept_model if keep else NamedModel
+            self.source = load(
+                find_checkpoint(os.fspath(model)), DTYPES[dtype], pick_device(device)
+            )
+        elif isinstance(model, torch.nn.Module) and hasattr(model, "get_output_embeddings"):
+            self.source = GivenModel(model, DTYPES[dtype], device)
         else:
-            raise InputError("model must be a name, a folder or a transformers model")
-        self._require_causal()
-        self.tokenizer = self._find_tokenizer(tokenizer)
+            kind = type(model).__name__
+            raise InputError(f"model must be a name, a folder or a transformers model, not {kind}")
+        self.name = self.source.name
+        self.revision = self.source.revision
+        self.config = self.source.config
+        self.dtype = self.source.dtype
+        self.device = self.source.device
+        self.tokenizer = self._find_tokenizer(tokenizer, keep)
 
-    def _require_causal(self) -> None:
-        from transformers.models.auto import modeling_auto as auto
-
-        kind = self.config.model_type
-        masked = kind in auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES
-        if self.config.is_encoder_decoder:
-            problem = "an encoder-decoder model"
-        elif masked and not getattr(self.config, "is_decoder", False):
-            problem = "a masked language model"
-        elif self.given is not None and self.given.get_output_embeddings() is None:
-            problem = "a model with no output layer"
-        else:
-            return
-        raise InputError(f"{self.name} is {problem}; scoring needs a causal one, such as GPT-2")
-
-    def _find_tokenizer(self, tokenizer: Any) -> Any:
-        if isinstance(tokenizer, str | Path):
-            return find_checkpoint(tokenizer).load("AutoTokenizer")
-        if tokenizer is not None:
-            return tokenizer
-        if self.given is None:
-            return self.checkpoint.load("AutoTokenizer")
-        if not self.given.name_or_path:
-            raise InputError("this model object names no tokenizer; pass one as `tokenizer`")
-        return find_checkpoint(self.given.name_or_path).load("AutoTokenizer")
+    def _find_tokenizer(
+        self, tokenizer: "str | Path | PreTrainedTokenizerBase | None", keep: bool
+    ) -> "PreTrainedTokenizerBase":
+        if tokenizer is None:
+            if isinstance(self.source, NamedModel):
+                return self.source.tokenizer
+            tokenizer = self.source.model.name_or_path
+            if not tokenizer:
+                raise InputError("this model object names no tokenizer; pass one as `tokenizer`")
+        if isinstance(tokenizer, str | os.PathLike):
+            files = find_tokenizer(os.fspath(tokenizer))
+            return _kept_tokenizer(files) if keep else load_tokenizer(files)
+        if not hasattr(tokenizer, "convert_ids_to_tokens"):
+            raise InputError(
+                "tokenizer must be a name, a folder or a transformers tokenizer, "
+                f"not {type(tokenizer).__name__}"
+            )
+        require_vocabulary(tokenizer)
+        return tokenizer
 
     @property
     def context(self) -> int:
         """The most tokens that the model takes at once; 2,048 if it states no limit."""
-        config = self.config.get_text_config()
-        names = ("max_position_embeddings", "max_seq_len")
-        return next((size for name in names if (size := getattr(config, name, 0))), 2048)
+        return context_size(self.config) - self.source.prompt_size
+
+    @cached_property
+    def start_ids(self) -> list[int]:
+        """What the tokenizer itself puts before a text, which is nearly always one token or none.
+
+        Failing that BOS, or else EOS, which is what precedes a document in such a model's training.
+        """
+        before, _ = added_ids(self.tokenizer)
+        if before:
+            return list(dict.fromkeys(before))
+        for holder in (self.tokenizer, self.config, self.config.get_text_config()):
+            for name in ("bos_token_id", "eos_token_id"):
+                token = getattr(holder, name, None)
+                if isinstance(token, int):
+                    return [token]
+        raise InputError(f"{self.name} has neither a BOS nor an EOS token; use start_token=False")
 
     @property
     def start_id(self) -> int:
-        """BOS; failing that EOS, which is what precedes a document in such a model's training."""
-        for holder in (self.tokenizer, self.config):
-            for name in ("bos_token_id", "eos_token_id"):
-                if isinstance(token := getattr(holder, name, None), int):
-                    return token
-        raise InputError(f"{self.name} has neither a BOS nor an EOS token; use start_token=False")
+        """The start token; the first, if there are several."""
+        return self.start_ids[0]
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         """Token ids with nothing added. A text that spells out a special token stays text."""
-        if not texts:
-            return []
-        with quiet_transformers():
-            encoded = self.tokenizer(texts, add_special_tokens=False, split_special_tokens=True)
-        return encoded["input_ids"]
+        ids = token_ids(self.tokenizer, texts)
+        require_known_ids(ids, vocabulary_size(self.config), self.name)
+        return ids
 
-    @cached_property
-    def _network(self) -> Any:
-        if self.given is None:
-            network = self.checkpoint.load("AutoModelForCausalLM", dtype=self.dtype)
-            return accelerated(network.to(self.device))
-        if self.given.dtype == self.dtype and str(self.given.device) == self.device:
-            return self.given
-        return copy.deepcopy(self.given).to(self.device, self.dtype)
+    def count_unknown(self, texts: Sequence[str], ids: Sequence[list[int]]) -> list[int]:
+        """For each text, its unknown tokens, and the letters that got no token at all."""
+        unknown = unknown_ids(self.tokenizer)
+        counts = [sum(token in unknown for token in row) for row in ids]
+        dropped = dropped_characters(self.tokenizer, texts)
+        for number, text in enumerate(texts if dropped else []):
+            counts[number] += sum(character in dropped for character in text)
+        return counts
 
-    @contextmanager
-    def running(self) -> Iterator[Any]:
+    def running(self) -> AbstractContextManager["PreTrainedModel"]:
         """The network with dropout and gradients off. A caller's object is left as it was."""
-        network = self._network
-        was_training = network.training
-        try:
-            with torch.no_grad(), quiet_transformers():
-                yield network.eval()
-        finally:
-            network.train(was_training)
-
-
-def _weights_digest(model: Any) -> str:
-    weights = {
-        name: digest(tensor.detach().cpu().reshape(-1).view(torch.uint8).numpy())
-        for name, tensor in model.state_dict().items()
-    }
-    return digest(model.config.to_json_string(), weights)
+        return self.source.running()

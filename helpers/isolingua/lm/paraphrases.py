@@ -1,12 +1,16 @@
 """Does a comparison of two languages survive a change of paraphrase?"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from isolingua.arguments import type_checked
 from isolingua.errors import InputError
 from isolingua.intervals import wilson
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,18 @@ class Consistency:
     flipped: float
 
 
-def _complete_rows(reference: Any, paraphrases: Any) -> tuple[np.ndarray, np.ndarray]:
+def _numbers(scores: "ArrayLike") -> np.ndarray:
     try:
-        one, many = np.asarray(reference, dtype=float), np.asarray(paraphrases, dtype=float)
+        return np.asarray(scores, dtype=float)
     except (TypeError, ValueError):
         raise InputError("needs rows of scores, such as the column `bpc` of score()") from None
+
+
+def _complete_rows(
+    reference: "ArrayLike", paraphrases: "ArrayLike"
+) -> tuple[np.ndarray, np.ndarray]:
+    one = _numbers(reference)
+    many = _numbers(paraphrases)
     if one.ndim != 1 or many.ndim != 2 or len(one) != len(many) or many.shape[1] < 2:
         raise InputError(
             f"needs shapes (n,) and (n, k) with k of 2 or more, not {one.shape} and {many.shape}"
@@ -53,51 +64,72 @@ def _complete_rows(reference: Any, paraphrases: Any) -> tuple[np.ndarray, np.nda
     return one[keep], many[keep]
 
 
-def consistency(reference: Any, paraphrases: Any) -> Consistency:
+@type_checked
+def consistency(reference: "ArrayLike", paraphrases: "ArrayLike") -> Consistency:
     """Compare one score a row, shape (n,), with the scores of its k paraphrases, shape (n, k)."""
-    one, many = _complete_rows(reference, paraphrases)
-    (n, k), mean = many.shape, float(one.mean())
-    below, above = (many < one[:, None]).sum(axis=1), (many > one[:, None]).sum(axis=1)
+    reference, paraphrases = _complete_rows(reference, paraphrases)
+    rows, k = paraphrases.shape
+    below = (paraphrases < reference[:, None]).sum(axis=1)
+    above = (paraphrases > reference[:, None]).sum(axis=1)
     inside = int(((below > 0) & (above > 0)).sum())
-    files = float(many.mean(axis=0).min()), float(many.mean(axis=0).max())
-    extremes = float(many.min(axis=1).mean()), float(many.max(axis=1).mean())
+    low, high = wilson(inside, rows)
+
+    mean = float(reference.mean())
+    file_means = paraphrases.mean(axis=0)
+    least_file = float(file_means.min())
+    greatest_file = float(file_means.max())
+    mean_of_minima = float(paraphrases.min(axis=1).mean())
+    mean_of_maxima = float(paraphrases.max(axis=1).mean())
     return Consistency(
-        inside / n,
-        *wilson(inside, n),
+        inconsistent=inside / rows,
+        low=low,
+        high=high,
         chance=(k - 1) / (k + 1),
-        rows=n,
+        rows=rows,
         reference=mean,
-        file_range=files,
-        sorted_range=extremes,
-        file_consistent=not files[0] < mean < files[1],
-        sorted_consistent=not extremes[0] < mean < extremes[1],
+        file_range=(least_file, greatest_file),
+        sorted_range=(mean_of_minima, mean_of_maxima),
+        file_consistent=not least_file < mean < greatest_file,
+        sorted_consistent=not mean_of_minima < mean < mean_of_maxima,
         flipped=float((2 * below * above).mean() / (k * (k - 1))),
     )
 
 
+@type_checked
 def flip_rate(
-    reference: Any, paraphrases: Any, size: int, draws: int = 2000, seed: int = 0
+    reference: "ArrayLike",
+    paraphrases: "ArrayLike",
+    size: int,
+    draws: int = 2000,
+    seed: int | np.random.Generator | None = 0,
 ) -> float:
     """How often two test sets of the same `size` rows disagree on which mean is the greater.
 
     Each set picks one paraphrase a row, at random and independently of the other.
     """
-    one, many = _complete_rows(reference, paraphrases)
-    gaps, random, flips = many - one[:, None], np.random.default_rng(seed), 0
+    if size < 1 or draws < 1:
+        raise InputError(f"size and draws must be 1 or more, not {size} and {draws}")
+    reference, paraphrases = _complete_rows(reference, paraphrases)
+    gaps = paraphrases - reference[:, None]
+    random = np.random.default_rng(seed)
+    flips = 0
     for _ in range(draws):
         rows = random.choice(len(gaps), min(size, len(gaps)), replace=False)
-        first, second = gaps[rows, random.integers(gaps.shape[1], size=(2, len(rows)))].sum(axis=1)
+        choices = random.integers(gaps.shape[1], size=(2, len(rows)))
+        first, second = gaps[rows, choices].sum(axis=1)
         flips += first * second < 0
     return float(flips / draws)
 
 
-def within_share(values: Any) -> float:
+@type_checked
+def within_share(values: "ArrayLike") -> float:
     """The share of variance that lies between a row's paraphrases rather than between rows.
 
     It is one minus the intraclass correlation of a one-way analysis of variance, which unlike
     the ratio of the sums of squares does not depend on the number of paraphrases.
     """
-    _, many = _complete_rows(np.zeros(len(values)), values)
-    within = many.var(axis=1, ddof=1).mean()
-    between = max(many.mean(axis=1).var(ddof=1) - within / many.shape[1], 0)
+    values = _numbers(values)
+    _, values = _complete_rows(np.zeros(values.shape[:1]), values)
+    within = values.var(axis=1, ddof=1).mean()
+    between = max(values.mean(axis=1).var(ddof=1) - within / values.shape[1], 0)
     return float(within / (within + between))

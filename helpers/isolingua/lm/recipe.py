@@ -21,7 +21,12 @@ class Recipe(Checked):
     @field_validator("heads", "key_value_heads")
     @classmethod
     def _divides(cls, value: int, info: ValidationInfo) -> int:
-        whole, step = ("width", 2 * value) if info.field_name == "heads" else ("heads", value)
+        if info.field_name == "heads":
+            whole = "width"
+            step = 2 * value  # rotary positions need heads of even width
+        else:
+            whole = "heads"
+            step = value
         if info.data.get(whole, 0) % step:
             raise ValueError(f"{whole} must be a multiple of {step}")
         return value

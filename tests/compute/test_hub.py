@@ -1,0 +1,116 @@
+"""Models by name, from a stand-in for the hub on loopback."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+COMMIT = "c0ffee" + "0" * 34
+PROGRAM = """
+import json, sys
+import isolingua as il
+from isolingua.compute import hub
+from isolingua.encoding.encoders import load_encoder
+
+hub.TIMEOUT = 2
+found = {}
+for name in sys.argv[2:]:
+    try:
+        encoder = load_encoder(name)
+        encoder.encode([["Hello"]])
+        found[name] = [il.score(sys.argv[1], name)["nats"][0], encoder.name, encoder.key]
+    except il.InputError as error:
+        found[name] = str(error)
+print(json.dumps(found))
+"""
+
+
+class Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_HEAD(self):
+        self.server.requests.append(self.path)
+        if self.server.state == "silent":
+            self.server.closing.wait()
+            return
+        repository, _, place = self.path.partition("/resolve/")
+        path = self.server.folder / repository.rpartition("/")[2] / place.partition("/")[2]
+        content = path.read_bytes() if path.is_file() else b""
+        status = 200 if path.is_file() else 404
+        self.send_response(503 if self.server.state == "overloaded" else status)
+        if status == 404:
+            self.send_header("X-Error-Code", "EntryNotFound")
+        self.send_header("X-Repo-Commit", COMMIT)
+        self.send_header("ETag", hashlib.sha256(content).hexdigest())
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(content)
+
+    do_GET = do_HEAD
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.folder = tmp_path
+        server.state = "up"
+        server.requests = []
+        server.closing = threading.Event()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.closing.set()
+        server.shutdown()
+
+
+def run(hub, text, *names):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    environment["HF_ENDPOINT"] = f"http://127.0.0.1:{hub.server_port}"
+    environment["HF_HOME"] = str(hub.folder / "hugging-face")
+    environment["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    environment["HF_HUB_ETAG_TIMEOUT"] = "3"
+    environment["no_proxy"] = "127.0.0.1"
+    command = [sys.executable, "-c", PROGRAM, text, *names]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+@pytest.mark.parametrize("state", ["silent", "overloaded", "closed"])
+def test_a_downloaded_model_asks_a_failing_hub_only_once(tiny, hub, state):
+    model = tiny.model()
+    tiny.save(model)
+    _, pinned, key = run(hub, "Hello", "ours/model")["ours/model"]
+    assert pinned == f"ours/model@{COMMIT}"
+
+    hub.state = state
+    hub.requests.clear()
+    if state == "closed":
+        hub.shutdown()
+        hub.server_close()
+    found = run(hub, tiny.sentence, "ours/model", pinned, "ours/other")
+    assert found["ours/model"] == [pytest.approx(tiny.nats(model)), pinned, key]
+    assert found[pinned] == found["ours/model"]
+    assert "out of reach" in found["ours/other"]
+    assert len(hub.requests) == (0 if state == "closed" else 2)  # one is for the other model
+
+
+def test_an_adapter_on_the_hub(tiny, hub):
+    peft = pytest.importorskip("peft", reason="needs the extra `peft`")
+    model = tiny.model()
+    tiny.save(model)
+    adapted = peft.get_peft_model(model, peft.LoraConfig(r=2, init_lora_weights=False)).eval()
+    adapted.peft_config["default"].base_model_name_or_path = "ours/model"
+    adapted.save_pretrained(hub.folder / "adapter", save_embedding_layers=False)
+    for hub.state in ("up", "overloaded"):
+        nats, pinned, _ = run(hub, tiny.sentence, "ours/adapter")["ours/adapter"]
+        assert nats == pytest.approx(tiny.nats(adapted))
+        assert pinned == f"ours/adapter@{COMMIT}"
