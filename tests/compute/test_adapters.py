@@ -12,6 +12,7 @@ import isolingua as il
 from isolingua.encoding.encoders import load_encoder
 
 peft = pytest.importorskip("peft", reason="needs the extra `peft`")
+pytestmark = pytest.mark.slow
 
 
 def lora(**settings):

@@ -110,7 +110,10 @@ def test_an_adapter_on_the_hub(tiny, hub):
     adapted = peft.get_peft_model(model, peft.LoraConfig(r=2, init_lora_weights=False)).eval()
     adapted.peft_config["default"].base_model_name_or_path = "ours/model"
     adapted.save_pretrained(hub.folder / "adapter", save_embedding_layers=False)
-    for hub.state in ("up", "overloaded"):
+    for state in ("up", "overloaded"):
+        hub.state = state
+        hub.requests.clear()
         nats, pinned, _ = run(hub, tiny.sentence, "ours/adapter")["ours/adapter"]
         assert nats == pytest.approx(tiny.nats(adapted))
         assert pinned == f"ours/adapter@{COMMIT}"
+    assert len(hub.requests) == 1

@@ -62,6 +62,15 @@ def test_a_missing_output_layer_is_named_and_is_no_fault_in_an_encoder(tiny):
     assert load_encoder(folder).encode([["Hello"]])[0].shape == (1, 16)
 
 
+def test_a_tied_output_layer_needs_its_embeddings(tiny, use):
+    model = tiny.model(tie_word_embeddings=True, **tiny.sizes)
+    folder = tiny.save(model.model)
+    assert use.run(folder) == use.expected(model)
+    rewrite(folder, lambda name: None if "embed_tokens" in name else name)
+    with pytest.raises(il.InputError, match="lacks the weights .*embed_tokens.weight"):
+        use.run(folder)
+
+
 def test_a_missing_layer_is_named(tiny, use):
     folder = tiny.save(tiny.model())
     rewrite(folder, lambda name: None if "1.mlp.up" in name else name)
@@ -161,6 +170,7 @@ def test_the_last_model_is_kept_until_its_files_change(tiny, loads, monkeypatch)
     assert il.score("One", folder)["nats"][0] == pytest.approx(tiny.nats(retrained, "One"))
 
 
+@pytest.mark.slow
 def test_threads_can_share_the_kept_model(tiny):
     model = tiny.model()
     folder = tiny.save(model)
@@ -214,6 +224,7 @@ def test_a_quantized_folder_names_the_package_that_it_needs(tiny, use, monkeypat
         use.run(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("design", ["Mistral3", "Gemma3"])
 def test_a_multimodal_model_reads_text(tiny, use, design):
     vision = {

@@ -7,7 +7,7 @@ from isolingua.encoding.encoders import load_encoder
 
 SENTENCES = [["the", "zyxgarden", "by", "the", "river"], ["the", "zyxgarden", "by", "it"], ["a"]]
 SIZES = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
-# Each design's own settings, and whether a pass through it can end early.
+# Each design's settings, and whether a pass through it can end early.
 DESIGNS = {
     "bert": ({"intermediate_size": 16}, True),
     "xlm-roberta-xl": ({"intermediate_size": 16}, True),  # this and the next three end in a norm
@@ -29,6 +29,7 @@ def save_model(folder, design, tokenizer_folder):
     return model.get_encoder() if config.is_encoder_decoder else model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layers", [[0], [1, 2], [2, 3]])
 @pytest.mark.parametrize("design", DESIGNS)
 def test_pieces_are_the_models_hidden_states(design, layers, berts, tmp_path):

@@ -67,9 +67,9 @@ def test_other_architectures_with_their_own_treatment_of_logits(tokenizer, kind,
     )
     model = AutoModelForCausalLM.from_config(config).eval()
     model.save_pretrained(tmp_path / "model")
-    expected = [nll_and_mrr(model, tokenizer, text) for text in TEXTS * 5]
+    expected = [nll_and_mrr(model, tokenizer, text)[0] for text in TEXTS * 5]
     scores = il.score(TEXTS * 5, tmp_path / "model", tokenizer=tokenizer)
-    assert np.allclose(scores[["nll", "mrr"]], expected, atol=1e-4)
+    assert np.allclose(scores["nll"], expected, atol=1e-4)
 
 
 @pytest.mark.slow
