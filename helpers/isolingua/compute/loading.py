@@ -19,7 +19,7 @@ from isolingua.errors import InputError
 
 if TYPE_CHECKING:
     import torch
-    from transformers import PreTrainedConfig, PreTrainedModel
+    from transformers import PreTrainedModel
 
 CHECKS_VERSION = 1
 ADAPTER_WEIGHTS = ("adapter_model.safetensors", "adapter_model.bin")
@@ -55,10 +55,6 @@ def checked_once(checkpoint: Checkpoint, use: str, check: Callable[[], Findings]
     except OSError:
         _unwritten[path] = findings
     return findings
-
-
-def load_config(checkpoint: Checkpoint) -> "PreTrainedConfig":
-    return (checkpoint.base or checkpoint).load("AutoConfig")
 
 
 def load_network(

@@ -75,6 +75,8 @@ class Checkpoint:
         """Load with one of transformers' Auto classes. Code shipped with a model is never run."""
         import transformers
 
+        if auto_class == "AutoConfig" and self.base is not None:  # an adapter has no config
+            return self.base.load(auto_class, **options)
         if not self.local:
             options["revision"] = self.revision if self.snapshot is None else self.snapshot.commit
             options["local_files_only"] = self.offline

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from isolingua.compute.cache import digest
-from isolingua.compute.loading import Findings, checked_once, inference, load_config, load_network
+from isolingua.compute.loading import Findings, checked_once, inference, load_network
 from isolingua.compute.models import explained, find_checkpoint, length_batches, pick_device
 from isolingua.compute.tokenization import load_tokenizer, require_known_ids, unknown_ids
 from isolingua.encoding.interface import Spec, layer_numbers
@@ -50,7 +50,7 @@ class TransformerEncoder:
         self.spec = spec
         self.checkpoint = find_checkpoint(spec.model)
         self.name = self.checkpoint.pinned_name
-        self._config = _text_config(load_config(self.checkpoint), spec.model)
+        self._config = _text_config(self.checkpoint.load("AutoConfig"), spec.model)
         self.depth = self._config.num_hidden_layers
         self.width = self._config.hidden_size
         layers = TOP_FOUR[-self.depth :] if spec.layers is None else spec.layers

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from isolingua.compute.loading import Findings, checked_once, inference, load_config, load_network
+from isolingua.compute.loading import Findings, checked_once, inference, load_network
 from isolingua.compute.models import Checkpoint, explained, fast_path_allowed
 from isolingua.compute.onednn import accelerated, changes_its_weights
 from isolingua.compute.tokenization import load_tokenizer
@@ -29,7 +29,7 @@ class NamedModel:
         self.device = device
         self.name = checkpoint.name
         self.revision = checkpoint.revision
-        self.config = load_config(checkpoint)
+        self.config = checkpoint.load("AutoConfig")
         require_causal_config(self.name, self.config)
         self.notes = ["quantized"] if getattr(self.config, "quantization_config", None) else []
         if checkpoint.base is not None:
