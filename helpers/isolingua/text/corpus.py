@@ -33,7 +33,7 @@ class Corpus:
                 )
         if len(self.source) != len(self.target):
             raise InputError(
-                f"the source has {len(self.source):,} sentences but the target {len(self.target):,}"
+                f"the source has {len(self.source):,} lines and the target {len(self.target):,}"
             )
 
     def __len__(self) -> int:
