@@ -23,6 +23,7 @@ FEWEST_WORDS = 30  # distinct ones; fewer say too little about a language
 # next to no cost to the other. Two multilingual encoders meet neither, though one may be the better
 # at some language.
 SIGNS_OF_A_SWAP = ((1.05, 1.25), (0.95, 1.65))
+_LEAST_GAIN = min(each for each, _ in SIGNS_OF_A_SWAP)
 
 
 def sample_words(sentences: Sequence[str], rules: WordRules) -> dict[str, int]:
@@ -60,18 +61,20 @@ def warn_if_swapped(
     source_encoder, target_encoder = encoders
     if source_encoder.key == target_encoder.key:
         return
-    source_words = sample_words(corpus.source, rules[0])
-    target_words = sample_words(corpus.target, rules[1])
-    if min(len(source_words), len(target_words)) < FEWEST_WORDS:
-        return
-    given = [
-        pieces_a_word(source_encoder, source_words),
-        pieces_a_word(target_encoder, target_words),
+    given = []
+    swapped = []
+    sides = [
+        (corpus.source, rules[0], source_encoder, target_encoder),
+        (corpus.target, rules[1], target_encoder, source_encoder),
     ]
-    swapped = [
-        pieces_a_word(target_encoder, source_words),
-        pieces_a_word(source_encoder, target_words),
-    ]
+    for sentences, side_rules, encoder, other_encoder in sides:
+        words = sample_words(sentences, side_rules)
+        if len(words) < FEWEST_WORDS:
+            return
+        given.append(pieces_a_word(encoder, words))
+        swapped.append(pieces_a_word(other_encoder, words))
+        if given[-1] / swapped[-1] < _LEAST_GAIN:  # the usual case, which one side settles
+            return
     if seems_swapped(given, swapped):
         warn(
             "the two encoders seem to be swapped: as given, the source and the target text take "
