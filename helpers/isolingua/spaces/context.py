@@ -1,12 +1,12 @@
 """Vectors of words and sentences that were not in the parallel text."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from copy import copy
 
 import numpy as np
 
 from isolingua.arguments import require_type, type_checked
-from isolingua.encoding.encoded_text import EncodedText
 from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError
@@ -66,23 +66,32 @@ def _find(word: str, tokens: list[str], rules: WordRules) -> range | None:
     return None
 
 
-def _not_found(word: str, sentence: str, rules: WordRules) -> InputError:
+def _positions(word: str, sentence: str, rules: WordRules) -> range:
+    tokens = rules.split(sentence)
+    span = _find(word, tokens, rules)
+    if span is not None:
+        return span
     message = f"{word!r} is not a word of {sentence[:80]!r}"
     key = rules.key(word)
-    for token in rules.split(sentence):
+    for token in tokens:
         if key and key in rules.key(token):
-            return InputError(f"{message}, though it is a part of {token[:80]!r}")
-    return InputError(message)
+            raise InputError(f"{message}, though it is a part of {token[:80]!r}")
+    raise InputError(message)
 
 
-def _window_start(encoder: Encoder, tokens: list[str], span: range) -> int:
-    """The words to drop from the front, so that truncation cannot reach the span."""
+def _window(encoder: Encoder, word: str, sentence: str, rules: WordRules) -> str:
+    """The sentence, less as much of its front as would let truncation reach the word."""
+    tokens = rules.split(sentence)
+    span = _positions(word, sentence, rules)
     pieces, _ = encoder.pieces(tokens[: span.stop])
     ends = np.cumsum(pieces)
-    if ends[-1] <= encoder.room:
-        return 0
-    half_a_window_back = int(ends.searchsorted(ends[-1] - encoder.room // 2)) + 1
-    return min(half_a_window_back, span.start)
+    start = 0
+    if ends[-1] > encoder.room:
+        half_a_window_back = int(ends.searchsorted(ends[-1] - encoder.room // 2)) + 1
+        start = min(half_a_window_back, span.start)
+    elif rules.language_aware:  # spaces between its words could make it split another way
+        return unicodedata.normalize("NFC", sentence)
+    return " ".join(tokens[start : span.stop + encoder.room])
 
 
 @type_checked
@@ -111,22 +120,15 @@ def in_context(
     if len(words) != len(sentences):
         raise InputError(f"{len(words):,} words need as many sentences, not {len(sentences):,}")
 
-    windows = []
-    positions = []
-    for word, sentence in zip(words, sentences, strict=True):
-        tokens = rules.split(sentence)
-        span = _find(word, tokens, rules)
-        if span is None:
-            raise _not_found(word, sentence, rules)
-        start = _window_start(encoder, tokens, span)
-        windows.append(" ".join(tokens[start : span.stop + encoder.room]))
-        positions.append(np.array(span) - start)
-
-    # The windows are split already, and splitting them again must not move a word.
-    text = EncodedText(windows, encoder, subwords=True, tokenizer="spaces")
+    windows = [
+        _window(encoder, word, sentence, rules)
+        for word, sentence in zip(words, sentences, strict=True)
+    ]
+    text = encoded_text(windows, encoder, subwords=True, rules=rules)
     usable_tokens = []
     for number, word in enumerate(words):
-        word_tokens = text.words.offsets[number] + positions[number]
+        positions = _positions(word, windows[number], rules)
+        word_tokens = text.words.offsets[number] + np.array(positions)
         if not text.usable[word_tokens].any():
             raise InputError(f"{encoder.name} has no vector for {word!r}")
         usable_tokens.append(word_tokens[text.usable[word_tokens]])
