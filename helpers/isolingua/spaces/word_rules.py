@@ -71,7 +71,9 @@ def rules_for_links(corpus: Corpus, links: Links) -> tuple[WordRules, WordRules]
     """The rules by which the positions of these links count the words of each side."""
     if links.tokenizer != LANGUAGE_AWARE:
         return WordRules(links.tokenizer), WordRules(links.tokenizer)
-    source_language, target_language = getattr(corpus, "languages", None) or (None, None)
+    source_language, target_language = links.languages
+    if not any(links.languages) and corpus.languages:
+        source_language, target_language = corpus.languages
     return WordRules(links.tokenizer, source_language), WordRules(links.tokenizer, target_language)
 
 
