@@ -25,7 +25,7 @@ RSS_UNIT = 2**20 if sys.platform == "darwin" else 2**10
 
 def book_pair(language: str = "de") -> "LanguagePair":
     from isolingua.chapters.pair import LanguagePair
-    from isolingua.chapters.settings import resolve
+    from isolingua.chapters.profiles import resolve
 
     settings = resolve({"profile": "book", "target_language": language})
     return LanguagePair(settings)
