@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -8,7 +7,6 @@ from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from isolingua.datasets.resources import project_root
 from isolingua.lexicon.searchable import searchable_table
@@ -29,27 +27,6 @@ INSPECT = r"""async () => {
         "sideways overflow": Math.max(document.documentElement.scrollWidth - innerWidth, 0),
     };
 }"""
-
-
-@pytest.fixture
-def page():
-    """A phone-sized page with the network off. `problems` lists its errors and failed requests."""
-    program = (
-        shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    )
-    if not program:
-        pytest.skip("needs Chromium or Chrome on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
-        page.problems = []
-        page.on("console", lambda note: note.type == "error" and page.problems.append(note.text))
-        page.on("pageerror", lambda error: page.problems.append(str(error)))
-        page.on("requestfailed", lambda request: page.problems.append(request.url))
-        yield page
-        browser.close()
 
 
 def test_the_wheel_builds_a_site_whose_every_page_works_offline(page, tmp_path):

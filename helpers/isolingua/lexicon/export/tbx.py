@@ -6,7 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from isolingua.errors import InputError, warn
-from isolingua.lexicon.export.cells import Heading, as_written, printable, rounded_texts_of, texts_of
+from isolingua.lexicon.export.cells import (
+    Heading,
+    as_written,
+    printable,
+    rounded_texts_of,
+    texts_of,
+)
 
 # There is no DOCTYPE, since an importer that looks for the DTD beside the file would fail.
 _START = """\
