@@ -16,6 +16,7 @@ from isolingua.arguments import type_checked
 from isolingua.compute.cache import CacheError, cached, digest
 from isolingua.errors import InputError
 from isolingua.io.store import Arrays, from_json, to_json
+from isolingua.text.checks import warn_about_corpus
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Languages, Links
 
@@ -37,6 +38,7 @@ def _training_text(
     bitext = split_corpus(corpus, tokenizer, _languages(corpus, languages))
     if not bitext.cells:
         raise InputError("the corpus has no pair with words on both sides")
+    warn_about_corpus(corpus, tokenizer)
     return bitext
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isolingua.errors import warn
+from isolingua.text.checks import sides_of
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Languages, Links
 from isolingua.text.words import Tokens, require_segmented, tokenize
@@ -81,8 +82,9 @@ class Bitext:
 
 def split_corpus(corpus: Corpus, tokenizer: str, languages: Languages) -> Bitext:
     """Split both sides into words. A pair with an empty side loses the other side too."""
-    source = tokenize(corpus.source, tokenizer, languages[0])
-    target = tokenize(corpus.target, tokenizer, languages[1])
+    source_lines, target_lines = sides_of(corpus)
+    source = tokenize(source_lines, tokenizer, languages[0])
+    target = tokenize(target_lines, tokenizer, languages[1])
     require_segmented(source, "source")
     require_segmented(target, "target")
     too_long = np.flatnonzero(np.maximum(source.lengths, target.lengths) > MAX_WORDS)

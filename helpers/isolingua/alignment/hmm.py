@@ -39,7 +39,7 @@ class Pass(NamedTuple):
 MODEL_1 = Pass(ordered=False, warm_up=True)
 WARM_UP = Pass(ordered=True, warm_up=True)
 FULL = Pass(ordered=True, warm_up=False)
-PASSES = (MODEL_1, MODEL_1, WARM_UP, FULL, FULL, FULL)
+PASSES = (MODEL_1, MODEL_1, WARM_UP, WARM_UP, FULL, FULL)
 
 WARM_UP_CELLS = 2**20
 SMALLEST_COUNT = 0.01

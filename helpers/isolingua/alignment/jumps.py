@@ -13,7 +13,7 @@ USUAL = np.array([*_BACKWARD, _STAY, *_FORWARD, _FAR], np.float32)
 # With no regard to order, the HMM is IBM Model 1.
 UNORDERED = np.eye(KINDS, dtype=np.float32)[ANYWHERE]
 
-PRIOR_JUMPS = 20.0  # how many jumps of its own a class needs to outweigh the average
+PRIOR_JUMPS = 40.0  # how many jumps of its own a class needs to outweigh the average
 
 
 def fixed_jumps(weights: np.ndarray, classes: int) -> Jumps:

@@ -14,7 +14,7 @@ from isolingua.alignment.stored import PairTable, read_array, read_table, read_w
 from isolingua.io.store import Arrays, to_json
 from isolingua.text.words import Tokens
 
-MOST_SMOOTHING = 6.0
+MOST_SMOOTHING = 8.0
 FULLY_SMOOTHED = 20_000  # words a side; a toy corpus would never outweigh that much smoothing
 
 
