@@ -71,8 +71,8 @@ def align(
         languages: The two sides' languages, for `icu`. By default, the corpus's own.
         threshold: Keep the links that score above this. A low one keeps weak links too.
         model: For `neural`, a Hugging Face name or a folder.
-        layers: For `neural`, the layers to average. By default, those from half to two thirds of
-            the way up.
+        layers: For `neural`, the layers to average. By default, layer 6 of the default model,
+            and in another those from half to two thirds of the way up.
         device: For `neural`: `auto`, `cpu`, `cuda` or `mps`.
         scheduler: For `neural`, a Dask client or address to encode on.
 

@@ -175,11 +175,9 @@ class Hmm(Model):
     def arrays(self) -> Arrays:
         return self.counts.arrays()
 
-    def decoder(self, keyed: Bitext) -> HmmDecoder:
-        source = spell(keyed.source.vocabulary, self.counts.source)
-        target = spell(keyed.target.vocabulary, self.counts.target)
-        return HmmDecoder(self.counts, source, target)
-
     def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
         keyed = bitext.keyed()
-        return in_threads(self.decoder(keyed).posteriors, _blocks(keyed))
+        source = spell(keyed.source.vocabulary, self.counts.source)
+        target = spell(keyed.target.vocabulary, self.counts.target)
+        decoder = HmmDecoder(self.counts, source, target)
+        return in_threads(decoder.posteriors, _blocks(keyed))

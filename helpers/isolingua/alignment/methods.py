@@ -40,9 +40,9 @@ class Method(NamedTuple):
 
 
 ALIGNERS = {
-    "fast_align": Method("fast_align_model:FastAlign", "intersect", 0.4),
+    "fast_align": Method("fast_align_model:FastAlign", "intersect", 0.5),
     "hmm": Method("hmm:Hmm", POSTERIOR, 0.5),
-    "neural": Method("neural:Neural", POSTERIOR, 0.45, has_encoder=True),
+    "neural": Method("neural:Neural", POSTERIOR, 0.48, has_encoder=True),
 }
 
 

@@ -1,8 +1,7 @@
 """The neural aligner: an encoder's similarities, decoded by the HMMs of the `hmm` aligner.
 
-A single pair needs no more. From a corpus it learns two things without gold links: which
-directions of the vectors to distrust, from its own surest links; and an `hmm` aligner, whose
-posteriors settle close cases.
+A single pair needs no more. From a corpus it learns, with no gold links, which directions of the
+vectors to distrust: those in which the two words of its own surest links differ most.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,7 +16,6 @@ import numpy as np
 from isolingua.alignment.bitext import Bitext, Grid
 from isolingua.alignment.decoding import Posteriors
 from isolingua.alignment.forward_backward import infer
-from isolingua.alignment.hmm import Hmm
 from isolingua.alignment.jumps import USUAL, fixed_jumps
 from isolingua.alignment.model import EncoderOptions, Model, Scheduler
 from isolingua.alignment.similarity import Pair, encode_pairs, similarity, whitening_of
@@ -33,11 +31,11 @@ from isolingua.text.words import without_optional_marks
 
 STAGE_VERSION = 1
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_LAYERS = (6,)  # of that model; higher ones cost more, and align no better
 CONTEXT = 256  # pieces; a longer sentence is encoded in windows
 SHARPNESS = 20.0  # a word is exp(SHARPNESS * similarity) times likelier than the null word
-HMM_SHARE = 0.1
 FEWEST_PAIRS = 50  # distinct ones; nothing is learned from fewer
-SAMPLE_WORDS = 20_000  # of both sides, to learn the whitening from
+SAMPLE_WORDS = 10_000  # of both sides, to learn the whitening from
 SURE = 0.5  # the product of a sure link's posteriors
 BLOCK_CELLS = 2**18
 BLOCK_PAIRS = 1024
@@ -64,6 +62,8 @@ def _load(pinned: PinnedEncoder) -> TransformerEncoder:
 def _pin(model: object, layers: Sequence[int] | None, device: str) -> PinnedEncoder:
     checkpoint = find_checkpoint(DEFAULT_MODEL if model is None else str(model))
     config = checkpoint.load("AutoConfig").get_text_config()
+    if layers is None and checkpoint.name == DEFAULT_MODEL:
+        layers = DEFAULT_LAYERS
     if layers is None:
         depth = config.num_hidden_layers
         layers = range((depth + 1) // 2, round(2 * depth / 3) + 1)
@@ -161,7 +161,6 @@ class Neural(Model):
     encoder: PinnedEncoder
     scheduler: Scheduler
     whitening: np.ndarray | None = None
-    hmm: Hmm | None = None
     # The similarities of the sample, which need not be encoded twice. They are not saved.
     compared: dict[Pair, np.ndarray] = field(default_factory=dict)
 
@@ -174,7 +173,7 @@ class Neural(Model):
         ((_, result),) = _run(options.scheduler, _self_train, [(encoder, sample)])
         whitening, similarities = result
         compared = dict(zip(sample, similarities, strict=True))
-        return cls(encoder, options.scheduler, whitening, Hmm.train(bitext, options), compared)
+        return cls(encoder, options.scheduler, whitening, compared)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, options: EncoderOptions) -> Self:
@@ -188,50 +187,39 @@ class Neural(Model):
                 f"{encoder.spec.model} is not the encoder that this aligner was trained with; "
                 "give that one as `model`, or train again"
             )
-        if not stored["learned"]:
+        if not stored["whitened"]:
             return cls(encoder, options.scheduler)
         shape = (encoder.width, encoder.width)
         whitening = read_array(arrays, "whitening", np.float32, shape, -2, 2)
-        return cls(encoder, options.scheduler, whitening, Hmm.from_arrays(arrays, options))
+        return cls(encoder, options.scheduler, whitening)
 
     @classmethod
     def cache_key(cls, options: EncoderOptions) -> object:
         encoder = _pin(options.model, options.layers, options.device)
-        return [STAGE_VERSION, Hmm.cache_key(options), encoder.revision, encoder.spec.layers]
+        return [STAGE_VERSION, encoder.revision, encoder.spec.layers]
 
     def arrays(self) -> Arrays:
-        arrays = {}
-        if self.hmm is not None and self.whitening is not None:
-            arrays = self.hmm.arrays()
-            arrays["whitening"] = self.whitening
         stored = {
             "model": self.encoder.spec.model,
             "revision": self.encoder.revision,
             "layers": self.encoder.spec.layers,
-            "learned": bool(arrays),
+            "whitened": self.whitening is not None,
         }
-        arrays["encoder"] = to_json(stored)
+        arrays = {"encoder": to_json(stored)}
+        if self.whitening is not None:
+            arrays["whitening"] = self.whitening
         return arrays
 
-    def _similarities(self, blocks: list[Bitext]) -> Iterator[tuple[Bitext, list[np.ndarray]]]:
+    def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
         def new_pairs(block: Bitext) -> list[Pair]:
             return [pair for pair in _pairs(block) if pair not in self.compared]
 
+        blocks = _blocks(bitext)
         calls = ((self.encoder, self.whitening, new_pairs(block)) for block in blocks)
-        for number, matrices in _run(self.scheduler, _compare, calls):
-            block = blocks[number]
-            known = self.compared | dict(zip(new_pairs(block), matrices, strict=True))
-            yield block, [known[pair] for pair in _pairs(block)]
-
-    def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
-        keyed = bitext.keyed()
-        hmm = None if self.hmm is None else self.hmm.decoder(keyed)
         with progress("encoding", total=len(bitext), unit=" pairs") as bar:
-            for block, similarities in self._similarities(_blocks(bitext)):
-                forward, reverse = _decode(similarities)
-                if hmm is not None:
-                    counted = hmm.posteriors(keyed.part(block.first, block.first + len(block)))
-                    forward += HMM_SHARE * (counted.forward - forward)
-                    reverse += HMM_SHARE * (counted.reverse - reverse)
+            for number, matrices in _run(self.scheduler, _compare, calls):
+                block = blocks[number]
+                known = self.compared | dict(zip(new_pairs(block), matrices, strict=True))
+                forward, reverse = _decode([known[pair] for pair in _pairs(block)])
                 bar.update(len(block))
                 yield Posteriors(block, forward, reverse)

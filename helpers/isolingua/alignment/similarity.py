@@ -12,6 +12,7 @@ Words = tuple[str, ...]
 Pair = tuple[Words, Words]
 
 PIECE_SHARE = 0.5  # of a similarity that comes from the two words' most alike pieces
+MOST_PIECES = 8  # kept of each word of a long sentence, as all pairs of pieces are compared
 
 
 class Sentence(NamedTuple):
@@ -61,7 +62,8 @@ def _in_windows(encoder: TransformerEncoder, words: Words) -> PieceVectors:
     encoded = encoder.encode_pieces(windows)
     for pieces, start, (first, last) in zip(encoded, starts, parts, strict=True):
         in_sentence = pieces.words + start
-        in_part = (in_sentence >= first) & (in_sentence < last)
+        in_word = np.arange(len(pieces.words)) - pieces.words.searchsorted(pieces.words)
+        in_part = (in_sentence >= first) & (in_sentence < last) & (in_word < MOST_PIECES)
         vectors.append(pieces.vectors[in_part])
         positions.append(in_sentence[in_part])
     return PieceVectors(np.concatenate(vectors), np.concatenate(positions))
