@@ -173,6 +173,7 @@ languages:
   nl: {{model: {berts[1]}}}
   ar: {{model: {berts[1]}}}
 model: {gpt}
+aligner_model: {berts[1]}
 target_languages: [de, ar]
 budgets: [5000, 20000]
 grid: {folder / "grid.yml"}

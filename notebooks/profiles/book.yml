@@ -12,6 +12,7 @@ languages:
 quota: 5
 senses: true
 gold_links: xl-wa
+gold_languages: [nl, es, hu, ru, fr, zh]
 budgets: [20000, 50000, 100000, 200000, 300000]
 
 lm_languages: [en, de, nl, fr, es, it, pl, hu, el]

@@ -11,6 +11,7 @@ symmetrize: forward
 quota: all
 senses: true
 gold_links: xl-wa
+gold_languages: [nl, es, hu, ru, fr, zh]
 static_vectors: wikipedia
 elmo_weights: elmo
 budgets: [100000, 300000, 1000000, 3000000]

@@ -12,6 +12,7 @@ sense_threshold: 30
 # Your own text gets the usual thresholds back.
 own_text: {min_count: 5, quota: 5, sense_threshold: 100, dictionaries: muse}
 gold_links: null
+gold_languages: [de]
 sense_test: sample
 budgets: [2000, 5000, 10000, 20000]
 grid: quick

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import isolingua as il
-from isolingua.chapters import Comparison, LanguagePair, ParaphraseStudy
+from isolingua.chapters import Comparison, GoldTest, LanguagePair, ParaphraseStudy
 from isolingua.chapters.comparison import VECTORS
 from isolingua.chapters.profiles import resolve
 from isolingua.text.vectors import Vectors
@@ -108,3 +110,14 @@ def test_no_test_sentence_is_trained_on_even_beyond_the_rows_in_use():
         patch.setattr("isolingua.chapters.paraphrase_study.load_corpus", lambda *_: leaky)
         assert study.corpus == il.Corpus(["b"], ["y"])
     assert study.corpus.skipped == {"in the test": 2}
+
+
+def test_gold_links_score_perfectly_in_their_place_and_their_pairs_stand_once():
+    test = GoldTest("de")
+    start = len(test.corpus) - len(test.gold)
+    placed = replace(test.gold, pair=test.gold.pair + start, pairs=len(test.corpus))
+    assert test.score(placed).aer == 0
+    assert test.score(replace(placed, pair=placed.pair - 1)).aer > 0.3
+    assert start > 1000
+    assert set(test.corpus.source[:start]).isdisjoint(test.corpus.source[start:])
+    assert test.lower_case.target[-1] == test.corpus.target[-1].lower()

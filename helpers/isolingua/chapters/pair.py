@@ -124,8 +124,7 @@ class LanguagePair:
             method=settings.aligner,
             tokenizer=self.tokenizer,
             languages=self.codes,
-            device=settings.device,
-            scheduler=settings.scheduler,
+            **settings.aligner_options(settings.aligner),
         )
 
     def _dictionary(self, part: str, file: str | None) -> Dictionary:

@@ -23,6 +23,7 @@ SET_UP = "Chapter("
 # is known by a parameter that only it has.
 CHAPTER_DEFAULTS: dict[str, dict[str, Any]] = {
     "example": {"example": 2},
+    "gold_languages": {"aligner": "hmm", "target_language": "nl"},
     "top": {"subwords": True, "senses": True, "sense_method": "translations", "aligner": "hmm"},
 }
 

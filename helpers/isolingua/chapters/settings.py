@@ -9,7 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 
 from isolingua.alignment.methods import ALIGNERS, SYMMETRIZE
+from isolingua.alignment.neural import DEFAULT_MODEL
 from isolingua.checked import Checked, one_of
+from isolingua.datasets.gold_links import GOLD_SETS
 from isolingua.lm.recipe import Recipe
 from isolingua.spaces.methods import METHODS
 from isolingua.spaces.options import AnchorOptions
@@ -101,11 +103,18 @@ class TextSettings(Checked):
     aligner: Annotated[str, one_of(ALIGNERS)] = setting(
         "fast_align", f"One of {_listed(ALIGNERS)}. Chapters 1, 7 and 11 also call fast_align."
     )
+    aligner_model: str = setting(DEFAULT_MODEL, "The multilingual encoder of `neural`.")
+    aligner_layers: list[int] | None = setting(
+        None, "Its layers to average. By default from half to two thirds of the way up."
+    )
     symmetrize: Annotated[str, one_of(SYMMETRIZE)] = setting(
         "intersect",
         f"One of {_listed(SYMMETRIZE)}. Unless it is set, `hmm` and `neural` use the last.",
     )
     gold_links: str | None = setting(None, "The data set of Dutch gold links for chapter 1.")
+    gold_languages: list[Annotated[str, one_of(GOLD_SETS)]] = setting(
+        ["de"], f"The languages to score aligners on, among {_listed(GOLD_SETS)}.", min_length=1
+    )
     dictionaries: str = setting("muse", "The data set of training and test dictionaries.")
     train_dictionary: str | None = setting(None, "Your own file of word pairs to fit on.")
     test_dictionary: str | None = setting(None, "Your own file of word pairs to score on.")
@@ -239,6 +248,17 @@ class Settings(
 
     def for_language(self, code: str) -> Language:
         return self.languages.get(code, Language())
+
+    def aligner_options(self, method: str) -> dict[str, Any]:
+        """The keywords that `align` and `train_aligner` get for this method."""
+        if not ALIGNERS[method].has_encoder:
+            return {}
+        return {
+            "model": self.aligner_model,
+            "layers": self.aligner_layers,
+            "device": self.device,
+            "scheduler": self.scheduler,
+        }
 
     def input_files(self) -> list[str]:
         """The user's own files among the settings."""

@@ -12,6 +12,17 @@ from isolingua.io.text import read_lines
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
 
+# The data set that has gold links between English and each language.
+GOLD_SETS = {
+    "de": "sample",
+    "nl": "xl-wa",
+    "es": "xl-wa",
+    "hu": "xl-wa",
+    "ru": "xl-wa",
+    "fr": "gold-links",
+    "zh": "gold-links",
+}
+
 
 def _from_table(path: Path) -> tuple[Corpus, Links]:
     """Rows of English, the other language, and links that count from 0."""

@@ -63,6 +63,8 @@ def _models(settings: Settings, declared: Collection[str]) -> list[str]:
         codes |= {"en", "de", *settings.target_languages}
     encoders = [settings.for_language(code).model for code in sorted(codes)]
     encoders += [model for model in (settings.source_model, settings.target_model) if model]
+    if settings.aligner == "neural" or "aligner_model" in declared:
+        encoders.append(settings.aligner_model)
     maps = not PART_ONE.isdisjoint(declared)
     scores = not PART_TWO.isdisjoint(declared)
     needed = []
