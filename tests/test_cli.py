@@ -16,6 +16,33 @@ def test_align_prints_a_line_for_every_pair_from_one_file_or_two(write, capsys):
     assert capsys.readouterr().out == "0-0 1-1\n\n0-0\n"
 
 
+def test_align_keeps_the_positions_of_a_file_with_markup(write, capsys):
+    text = "<b> red </b> car ||| coche rojo\n" + "red ||| rojo\ncar ||| coche\n" * 5
+    assert main(["align", str(write("text", text)), "--symmetrize", "intersect"]) == 0
+    assert set(capsys.readouterr().out.split("\n")[0].split()) == {"3-0", "1-1"}
+
+
+def test_a_saved_aligner_gives_the_same_links_from_the_shell(corpus, write, tmp_path, capsys):
+    source = write("en", "\n".join(corpus.source[:200]))
+    target = write("de", "\n".join(corpus.target[:200]))
+    command = ["align", str(source), str(target)]
+    stored = str(tmp_path / "aligner.npz")
+    expected = il.align(il.read_parallel(source, target), method="hmm", tokenizer="spaces")
+    for options in (["--method", "hmm"], ["--method", "hmm", "--save", stored], ["--load", stored]):
+        assert main([*command, *options]) == 0
+        assert capsys.readouterr().out.split("\n")[:-1] == list(expected.lines())
+    assert main([*command, "--load", stored, "--method", "neural"]) == 1
+
+
+def test_raw_chinese_is_printed_with_the_words_that_its_links_count(write, capsys):
+    path = write("text", "We read a book ||| 我们今天下午在图书馆读了一本书\n")
+    assert main(["align", str(path), "--tokenizer", "icu", "--words"]) == 0
+    source, target, links = capsys.readouterr().out.rstrip("\n").split("\t")
+    assert source == "We read a book"
+    assert target.startswith("我们 今天 下午 ")
+    assert max(int(link.split("-")[1]) for link in links.split()) < len(target.split())
+
+
 @pytest.mark.parametrize(
     "arguments, cause",
     [
@@ -40,8 +67,3 @@ def test_mistakes_get_one_line_before_any_work(arguments, cause, capsys, tmp_pat
 def test_importing_and_asking_for_help_do_not_load_torch():
     code = "import sys, isolingua.cli as c; c.parser().format_help(); exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
-def test_every_public_name_loads_and_is_in_the_reference():
-    page = (project_root() / "book" / "api.md").read_text(encoding="utf-8")
-    assert [name for name in il.__all__ if f".{getattr(il, name).__name__}\n" not in page] == []

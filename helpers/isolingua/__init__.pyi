@@ -19,6 +19,7 @@ from .io.corpus import read_parallel as read_parallel
 from .io.dictionary import read_dictionary as read_dictionary
 from .io.links import read_links as read_links
 from .io.spreadsheet import write_table as write_table
+from .io.text import read_texts as read_texts
 from .io.vectors import read_vectors as read_vectors
 from .lm.checkpoints import TrainedModel as TrainedModel
 from .lm.metrics import compare_languages as compare_languages

@@ -4,11 +4,16 @@ import argparse
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from isolingua import __version__
 from isolingua.errors import InputError
+
+if TYPE_CHECKING:
+    from isolingua.text.corpus import Corpus
+    from isolingua.text.links import Links
 
 Commands = argparse._SubParsersAction
 
@@ -78,17 +83,70 @@ def _sweep(arguments: argparse.Namespace) -> int:
     return 1 if len(failed) else 0
 
 
-def _align(arguments: argparse.Namespace) -> int:
-    from isolingua.alignment.aligner import align
+def _column(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text
+
+
+def _read_corpus(arguments: argparse.Namespace, keep_markup: bool) -> "Corpus":
     from isolingua.io.corpus import read_parallel
 
-    columns = arguments.columns and [int(c) if c.isdecimal() else c for c in arguments.columns]
-    options = {name: getattr(arguments, name) for name in ("header", "languages", "encoding")}
-    corpus = read_parallel(arguments.file, arguments.target_file, columns=columns, **options)
-    links = align(corpus, arguments.symmetrize, tokenizer="spaces")
-    sys.stdout.writelines(f"{line}\n" for line in links.lines())
+    return read_parallel(
+        arguments.file,
+        arguments.target_file,
+        columns=arguments.columns,
+        header=arguments.header,
+        languages=arguments.languages,
+        encoding=arguments.encoding,
+        keep_markup=keep_markup,
+    )
+
+
+def _links(corpus: "Corpus", arguments: argparse.Namespace) -> "Links":
+    from isolingua.alignment.aligner import align, train_aligner
+    from isolingua.alignment.trained import load_aligner
+
+    encoder = {"model": arguments.model, "device": arguments.device}
+    training = {
+        "method": arguments.method or "fast_align",
+        "tokenizer": arguments.tokenizer or "spaces",
+        "layers": arguments.layers,
+        **encoder,
+    }
+    if arguments.load:
+        if arguments.method or arguments.tokenizer or arguments.layers:
+            raise InputError("a saved aligner has its own --method, --tokenizer and --layers")
+        aligner = load_aligner(arguments.load, **encoder)
+    elif arguments.save:
+        aligner = train_aligner(corpus, **training)
+        aligner.save(arguments.save)
+    else:
+        aligner = None
+
+    symmetrize = arguments.symmetrize
+    method = aligner.method if aligner else training["method"]
+    if method == "fast_align" and symmetrize is None and arguments.threshold is None:
+        symmetrize = "forward"  # as the original program does
+    if aligner:
+        return aligner.align(corpus, symmetrize, threshold=arguments.threshold)
+    return align(corpus, symmetrize, threshold=arguments.threshold, **training)
+
+
+def _with_words(corpus: "Corpus", links: "Links") -> Iterator[str]:
+    from isolingua.text.words import tokenize
+
+    source = tokenize(corpus.source, links.tokenizer, links.languages[0])
+    target = tokenize(corpus.target, links.tokenizer, links.languages[1])
+    for number, line in enumerate(links.lines()):
+        yield "\t".join([" ".join(source[number]), " ".join(target[number]), line])
+
+
+def _align(arguments: argparse.Namespace) -> int:
+    corpus = _read_corpus(arguments, keep_markup=True)
+    links = _links(corpus, arguments)
+    lines = _with_words(corpus, links) if arguments.words else links.lines()
+    sys.stdout.writelines(f"{line}\n" for line in lines)
     sys.stdout.flush()
-    tensions = (f"{name} tension {value:.4f}" for name, value in links.tensions.items())
+    tensions = [f"{name} tension {value:.4f}" for name, value in links.tensions.items()]
     print(corpus, *tensions, sep="; ", file=sys.stderr)
     return 0
 
@@ -138,20 +196,41 @@ def _add_sweep(commands: Commands) -> None:
     sweep.set_defaults(command=_sweep)
 
 
+def _add_parallel_text(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", help="`source ||| target` lines, a table, TMX, an archive, ...")
+    command.add_argument("target_file", nargs="?", help="the target side, if FILE is the source")
+    command.add_argument(
+        "--columns", nargs=2, type=_column, help="a table's two columns: names, or numbers from 0"
+    )
+    command.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether row 1 holds names"
+    )
+    command.add_argument("--languages", nargs=2, help="the source's and the target's")
+    command.add_argument("--encoding", help="the files' encoding, if it is not UTF-8")
+
+
+def _add_encoder(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--model", help="for neural: a multilingual encoder's name or folder")
+    command.add_argument("--layers", nargs="+", type=int, help="for neural: the layers to average")
+    command.add_argument("--device", default="auto", help="for neural: auto, or a torch device")
+
+
 def _add_align(commands: Commands) -> None:
-    align = commands.add_parser("align", help="print fast_align's links, a line a sentence pair")
-    align.add_argument("file", help="`source ||| target` lines, TSV, CSV, TMX or an OPUS zip")
-    align.add_argument("target_file", nargs="?", help="the target side, if FILE is the source")
+    align = commands.add_parser("align", help="print word links, a line a sentence pair")
+    _add_parallel_text(align)
+    align.add_argument("--method", help="fast_align (the default), hmm or neural")
     align.add_argument(
         "--symmetrize",
-        default="forward",
-        choices=["forward", "reverse", "intersect", "union", "grow-diag-final-and"],
-        help="which links to print (default: forward)",
+        help="forward (fast_align's default), reverse, intersect, union, grow-diag-final-and "
+        "or posterior (the others' default)",
     )
-    align.add_argument("--columns", nargs=2, help="a table's two columns: names, or numbers from 0")
-    align.add_argument("--header", action=argparse.BooleanOptionalAction, help="row 1 holds names")
-    align.add_argument("--languages", nargs=2, help="the two codes to take from TMX or a zip")
-    align.add_argument("--encoding", help="the files' encoding, if it is not UTF-8")
+    align.add_argument("--threshold", type=float, help="keep the links that score above this")
+    align.add_argument("--tokenizer", help="spaces (the default), words, or icu for raw text")
+    align.add_argument("--words", action="store_true", help="print each pair's words too, as TSV")
+    stored = align.add_mutually_exclusive_group()
+    stored.add_argument("--save", metavar="FILE", help="also store the trained aligner")
+    stored.add_argument("--load", metavar="FILE", help="use a stored aligner, and train none")
+    _add_encoder(align)
     align.set_defaults(command=_align)
 
 

@@ -10,11 +10,12 @@ from pathlib import Path
 import pytest
 
 import isolingua as il
-from isolingua.datasets import pretrained
+from isolingua.datasets import forms, multiparallel, pretrained
 from isolingua.datasets.catalogue import catalogue
 from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.download import download, download_head, fetch
 from isolingua.datasets.multiparallel import load_multiparallel
+from isolingua.io.opus import opus_pairs
 
 TEXT = b"A whole file of more than ten bytes.\n"
 SHA = hashlib.sha256(TEXT).hexdigest()
@@ -96,6 +97,46 @@ def test_opus_corpora_are_joined_on_english(papers_sources, tmp_path):
             archive.writestr(f"UNPC.{pair}.{code}", f"{code} a\n{code} b")
     table = load_multiparallel(["un"], ["en", "ar", "fr"])
     assert table.to_numpy().tolist() == [["two", "ar b", "fr a"]]
+
+
+@pytest.fixture
+def large_opus(papers_sources, tmp_path):
+    """Two corpora of 20,000 pairs that share every thousandth English sentence."""
+    folder = tmp_path / "served" / "un"
+    folder.mkdir(parents=True)
+    for pair, code in (("ar-en", "ar"), ("en-fr", "fr")):
+        english = [f"Both {n}" if n % 1000 == 0 else f"Only {code} {n}" for n in range(20_000)]
+        with zipfile.ZipFile(folder / f"{pair}.txt.zip", "w") as archive:
+            archive.writestr(f"UNPC.{pair}.en", "\n".join(english))
+            archive.writestr(f"UNPC.{pair}.{code}", "\n".join(f"{code} {s}" for s in english))
+
+
+def test_an_opus_corpus_is_read_no_further_than_the_limit(large_opus, monkeypatch):
+    read = []
+
+    def counted(*arguments):
+        for pair in opus_pairs(*arguments):
+            read.append(pair)
+            yield pair
+
+    monkeypatch.setattr(forms, "opus_pairs", counted)
+    assert load_corpus("un", "en", "ar", limit=2).target == ["ar Both 0", "ar Only ar 1"]
+    assert len(read) == 3
+
+
+def test_a_join_of_opus_corpora_holds_only_the_shared_rows(large_opus, monkeypatch):
+    sizes = []
+    pivot_join = multiparallel.pivot_join
+
+    def measured(corpora):
+        sizes.extend(len(corpus) for corpus in corpora.values())
+        return pivot_join(corpora)
+
+    monkeypatch.setattr(multiparallel, "pivot_join", measured)
+    table = load_multiparallel("un", ["en", "ar", "fr"])
+    assert table["fr"].tolist() == [f"fr Both {n}" for n in range(0, 20_000, 1000)]
+    assert load_multiparallel("un", ["en", "ar", "fr"], limit=3).equals(table[:3])
+    assert sizes == [20, 20, 3, 3]
 
 
 def test_flores_is_read_from_its_archive(papers_sources, write):

@@ -116,7 +116,7 @@ class LanguagePair:
     def links(self) -> Links:
         settings = self.settings
         if settings.links_file:
-            return read_links(settings.links_file, self.corpus)
+            return read_links(settings.links_file, self.corpus, encoding=settings.encoding)
         chosen = "symmetrize" in settings.model_fields_set
         return cached_align(
             self.corpus,
@@ -129,7 +129,7 @@ class LanguagePair:
 
     def _dictionary(self, part: str, file: str | None) -> Dictionary:
         if file:
-            return read_dictionary(file, encoding=self.settings.encoding)
+            return read_dictionary(file, languages=self.codes, encoding=self.settings.encoding)
         return load_dictionary(self.settings.dictionaries, part, *self.codes)
 
     @cached_property

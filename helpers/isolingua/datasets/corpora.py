@@ -1,6 +1,7 @@
 """Bilingual corpora from the catalogue, and ways to put corpora together and take them apart."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from isolingua.arguments import type_checked
 from isolingua.datasets.catalogue import dataset
@@ -26,7 +27,8 @@ def without(corpus: Corpus, sentences: Iterable[str], reason: str) -> Corpus:
     """The pairs that hold none of these sentences, with the others counted under `reason`."""
     banned = {sentence.strip() for sentence in sentences}
     kept = [pair for pair in pairs_of(corpus) if banned.isdisjoint(pair)]
-    return from_pairs(kept, {**corpus.skipped, reason: len(corpus) - len(kept)})
+    skipped = {**corpus.skipped, reason: len(corpus) - len(kept)}
+    return replace(from_pairs(kept, skipped), languages=corpus.languages)
 
 
 def _held_out_sentences(names: Sequence[str]) -> set[str]:
@@ -69,4 +71,5 @@ def load_corpus(
             else:
                 kept.append(pair)
             seen.add(pair)
-    return from_pairs(kept, {reason: count for reason, count in skipped.items() if count})
+    corpus = from_pairs(kept, {reason: count for reason, count in skipped.items() if count})
+    return replace(corpus, languages=(source, target))

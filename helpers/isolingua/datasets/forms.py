@@ -1,4 +1,7 @@
-"""The sentence pairs of one data set, for each form that the catalogue names."""
+"""The sentence pairs of one data set, for each form that the catalogue names.
+
+The text keeps the little markup that it has: published results and cache keys rest on it as it is.
+"""
 
 import tarfile
 from collections.abc import Callable, Iterator
@@ -9,6 +12,7 @@ from isolingua.datasets.download import download, download_head
 from isolingua.datasets.sample import sample_table
 from isolingua.errors import InputError
 from isolingua.io.corpus import read_parallel
+from isolingua.io.opus import opus_pairs
 from isolingua.io.text import decode_lines, unpacked
 from isolingua.text.corpus import Corpus
 
@@ -31,7 +35,8 @@ def _two_files(entry: Dataset, source: str, target: str, limit: int | None) -> P
     target_paths = entry.paths(target)
     for part, source_path in source_paths.items():
         if part in target_paths:
-            yield from pairs_of(read_parallel(source_path, target_paths[part]))
+            corpus = read_parallel(source_path, target_paths[part], keep_markup=True)
+            yield from pairs_of(corpus)
 
 
 def _beside_english(source: str, target: str) -> str | None:
@@ -43,7 +48,7 @@ def _beside_english(source: str, target: str) -> str | None:
 
 def _table_pairs(entry: Dataset, path: Path, source: str) -> Pairs:
     columns = entry.columns if source == "en" else entry.columns[::-1]
-    return pairs_of(read_parallel(path, columns=columns, header=False))
+    return pairs_of(read_parallel(path, columns=columns, header=False, keep_markup=True))
 
 
 def _table(entry: Dataset, source: str, target: str, limit: int | None) -> Pairs:
@@ -75,7 +80,7 @@ def _stream(entry: Dataset, source: str, target: str, limit: int | None) -> Pair
 
 def _opus(entry: Dataset, source: str, target: str, limit: int | None) -> Pairs:
     url = entry.url.format(pair="-".join(sorted((source, target))))
-    yield from pairs_of(read_parallel(download(url, None), languages=(source, target)))
+    yield from opus_pairs(download(url, None), (source, target))
 
 
 def _tar(entry: Dataset, source: str, target: str, limit: int | None) -> Pairs:

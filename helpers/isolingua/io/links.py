@@ -12,6 +12,7 @@ from isolingua.io.decoding import file_lines
 from isolingua.io.readers import text_file
 from isolingua.io.sentences import without_surplus
 from isolingua.text.corpus import Corpus
+from isolingua.text.link_checks import warn_about_links
 from isolingua.text.links import Links
 from isolingua.text.words import tokenize
 
@@ -166,7 +167,7 @@ def read_links(
     tokenizer: str = "spaces",
     encoding: str | None = None,
 ) -> Links:
-    """Read another aligner's links for this corpus.
+    """Read another aligner's links for this corpus. Warns if they seem made for other words.
 
     Args:
         path: A line a pair of `i-j`, `ipj` or `i?j`; NAACL's line a link; or GIZA++'s A3 file.
@@ -176,4 +177,6 @@ def read_links(
         encoding: The encoding of a file that is not UTF-8 and has no byte-order mark.
     """
     file = text_file(path, encoding, "links")
-    return parse_links(list(file_lines(file, encoding)), file.name, corpus, base, tokenizer)
+    links = parse_links(list(file_lines(file, encoding)), file.name, corpus, base, tokenizer)
+    warn_about_links(corpus, links)
+    return links

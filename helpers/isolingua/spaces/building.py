@@ -13,12 +13,13 @@ from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.interface import Encoder
 from isolingua.io.store import Arrays
 from isolingua.spaces.anchors import Anchors, from_arrays, to_arrays
-from isolingua.spaces.averaging import average, word_vectors
+from isolingua.spaces.averaging import average
 from isolingua.spaces.encoder_order import warn_if_swapped
 from isolingua.spaces.inputs import require_device, require_scheduler
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.plan import Plan, stop_list
 from isolingua.spaces.word_rules import rules_for_links, rules_of, to_settings
+from isolingua.text.checks import warn_about_corpus
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
 
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
     from distributed import Client
 
 STAGE_VERSION = 1
-
-own_vectors = word_vectors  # the released name
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -99,6 +98,7 @@ def plan_anchors(
     """
     options = _options_among(locals())
     encoders = _load_encoders(source_model, target_model, options, device)
+    warn_about_corpus(corpus, links.tokenizer)
     warn_if_swapped(corpus, encoders, rules_for_links(corpus, links))
     return Plan(corpus, links, encoders, options)
 
@@ -160,6 +160,7 @@ def build_anchors(
     require_scheduler(scheduler)
     encoders = _load_encoders(source_model, target_model, options, device)
     source_rules, target_rules = rules_for_links(corpus, links)
+    warn_about_corpus(corpus, links.tokenizer)
     warn_if_swapped(corpus, encoders, (source_rules, target_rules))
 
     settings = options.model_dump()

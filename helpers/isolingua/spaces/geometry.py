@@ -89,6 +89,3 @@ def describe_geometry(x: "ArrayLike", y: "ArrayLike", seed: Seed = 0) -> dict[st
         "Dm": isometry(x, y, seed=seed),
         "RS": relational_similarity(x, y),
     }
-
-
-describe = describe_geometry  # the released name
