@@ -103,10 +103,11 @@ def test_a_downloaded_model_asks_a_failing_hub_only_once(tiny, hub, state):
     assert len(hub.requests) == (0 if state == "closed" else 2)  # one is for the other model
 
 
-def test_an_adapter_on_the_hub(tiny, hub):
+@pytest.mark.parametrize("beside_its_base", [False, True])
+def test_an_adapter_on_the_hub(tiny, hub, beside_its_base):
     peft = pytest.importorskip("peft", reason="needs the extra `peft`")
     model = tiny.model()
-    tiny.save(model)
+    tiny.save(model, "adapter" if beside_its_base else "model")
     adapted = peft.get_peft_model(model, peft.LoraConfig(r=2, init_lora_weights=False)).eval()
     adapted.peft_config["default"].base_model_name_or_path = "ours/model"
     adapted.save_pretrained(hub.folder / "adapter", save_embedding_layers=False)

@@ -1,10 +1,13 @@
 """The one way in which weights are loaded, for encoders and language models, and its checks."""
 
 import json
+import shutil
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from isolingua.atomic import replacing
@@ -71,13 +74,12 @@ def load_network(
 
     base = checkpoint.base or checkpoint
     _require_whole_files(base)
-    # transformers would add an adapter that lies beside the weights, and then report on the adapter
-    # alone. So it is sent to look where there is none.
     adapter_search: dict[str, str | bool] = {"local_files_only": base.offline}
-    if checkpoint.base is not None:
-        adapter_search["subfolder"] = "no-adapter"
-    with torch.inference_mode(False):  # a network may outlive its caller's mode
-        whole, report = base.load(
+    if checkpoint.base is not None and not base.local:
+        adapter_search["subfolder"] = "no-adapter"  # what `_adapter_hidden` does for a folder
+    # A network may outlive its caller's inference mode.
+    with torch.inference_mode(False), _adapter_hidden(base) as files:
+        whole, report = files.load(
             auto_class,
             dtype=dtype,
             output_loading_info=True,
@@ -90,6 +92,28 @@ def load_network(
             return network.eval()
         adapted = _add_adapter(checkpoint, whole, needs_head=used_part is None)
     return adapted.eval() if used_part is None else network.eval()
+
+
+@contextmanager
+def _adapter_hidden(checkpoint: Checkpoint) -> Iterator[Checkpoint]:
+    """A folder's files without its adapter.
+
+    transformers would add an adapter that lies beside the weights, and report on the adapter alone.
+    """
+    if not (checkpoint.local and checkpoint.has(ADAPTER_CONFIG)):
+        yield checkpoint
+        return
+    with TemporaryDirectory(
+        prefix=f"{checkpoint.folder.name}-", ignore_cleanup_errors=True
+    ) as view:
+        for stamp in checkpoint.stamps:
+            if stamp.path.name == ADAPTER_CONFIG:
+                continue
+            try:
+                Path(view, stamp.path.name).symlink_to(stamp.path)
+            except OSError:  # Windows allows links only to some users
+                shutil.copy(stamp.path, view)
+        yield replace(checkpoint, name=view)
 
 
 def _require_whole_files(checkpoint: Checkpoint) -> None:
