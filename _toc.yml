@@ -38,6 +38,9 @@ parts:
       - file: book/parameters
       - file: book/api
       - file: book/formats
+      - file: book/checks
+      - file: book/aligners
+      - file: book/models
       - file: book/cache
       - file: book/data
       - file: book/glossary

@@ -88,7 +88,8 @@ def test_what_is_imported_is_declared():
     providers = packages_distributions()
     imported = {name.partition(".")[0] for names in IMPORTS.values() for name in names}
     undeclared = []
-    for name in sorted(imported - sys.stdlib_module_names - {"isolingua"}):
+    standard = {*sys.stdlib_module_names, "compression"}  # which comes with Python 3.14
+    for name in sorted(imported - standard - {"isolingua"}):
         if declared.isdisjoint(map(canonicalize_name, providers.get(name, [name]))):
             undeclared.append(name)
     assert undeclared == []
