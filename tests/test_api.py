@@ -13,6 +13,7 @@ import isolingua as il
 
 ROOT = Path(__file__).parents[1]
 FUNCTIONS = [name for name in il.__all__ if inspect.isfunction(getattr(il, name))]
+FUNCTIONS.remove("forget_model")  # it takes no argument
 
 
 def test_every_public_name_is_in_the_reference():

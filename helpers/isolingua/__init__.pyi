@@ -25,6 +25,7 @@ from .lm.checkpoints import TrainedModel as TrainedModel
 from .lm.metrics import compare_languages as compare_languages
 from .lm.metrics import metric_intervals as metric_intervals
 from .lm.metrics import totals as totals
+from .lm.named import forget_model as forget_model
 from .lm.paraphrases import Consistency as Consistency
 from .lm.paraphrases import consistency as consistency
 from .lm.paraphrases import flip_rate as flip_rate

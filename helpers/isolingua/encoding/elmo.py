@@ -92,7 +92,7 @@ def _character_ids(word: bytes | int, length: int) -> list[int]:
 class ElmoEncoder:
     """Layer 0 is the character network, and 1, the paper's choice, the first LSTM layer."""
 
-    specials = 2
+    special_pieces = 2
 
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
@@ -104,9 +104,9 @@ class ElmoEncoder:
         layers = (1,) if spec.layers is None else spec.layers
         self.layers = layer_numbers(layers, self.options["n_layers"], spec.model)
         self.width = 2 * self.options["projection_dim"]
-        self.room = max(spec.max_length - self.specials, 1)
+        self.max_pieces = max(spec.max_length - self.special_pieces, 1)
         self.key = digest(
-            STAGE_VERSION, file_digest(self.path), self.options, self.layers, self.room
+            STAGE_VERSION, file_digest(self.path), self.options, self.layers, self.max_pieces
         )
 
     def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -204,7 +204,7 @@ class ElmoEncoder:
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """Each sentence starts from a zero state, so that none depends on those before it."""
-        truncated = [words[: self.room] for words in sentences]
+        truncated = [words[: self.max_pieces] for words in sentences]
         lengths = [len(words) for words in truncated]
         vectors = [np.empty(0)] * len(truncated)
         for batch in length_batches(lengths, pick_device(self.spec.device)):

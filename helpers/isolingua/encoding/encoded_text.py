@@ -58,11 +58,11 @@ class EncodedText:
         pieces = word_pieces[tokens.ids]
         pieces_before = np.cumulative_sum(pieces, include_initial=True)
         sentence_pieces = np.diff(pieces_before[tokens.offsets])
-        self.costs = np.minimum(sentence_pieces, encoder.room) + encoder.specials
+        self.costs = np.minimum(sentence_pieces, encoder.max_pieces) + encoder.special_pieces
 
         truncated = np.zeros(len(pieces), dtype=bool)
-        for sentence in np.flatnonzero(sentence_pieces > encoder.room):
-            limit = pieces_before[tokens.offsets[sentence]] + encoder.room
+        for sentence in np.flatnonzero(sentence_pieces > encoder.max_pieces):
+            limit = pieces_before[tokens.offsets[sentence]] + encoder.max_pieces
             first_lost = pieces_before.searchsorted(limit, side="right") - 1
             truncated[first_lost : tokens.offsets[sentence + 1]] = True
 

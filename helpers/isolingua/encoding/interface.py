@@ -21,18 +21,14 @@ class Spec(NamedTuple):
 
 @runtime_checkable
 class Encoder(Protocol):
+    """What `load_encoder` returns."""
+
     spec: Spec
     name: str  # loads this very model again
     key: str  # changes with anything that changes the vectors
     width: int
-
-    @property
-    def specials(self) -> int:
-        """The pieces added to every sentence."""
-
-    @property
-    def room(self) -> int:
-        """The pieces left for its words."""
+    special_pieces: int  # added to every sentence
+    max_pieces: int  # left for its words
 
     def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """How many pieces each word takes, and whether any of them is a known piece."""

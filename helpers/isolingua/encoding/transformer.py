@@ -72,16 +72,6 @@ class TransformerEncoder:
             STAGE_VERSION, self.checkpoint.revision, self.layers, self.max_pieces, *peculiarities
         )
 
-    @property
-    def room(self) -> int:
-        """Another name for `max_pieces`."""
-        return self.max_pieces
-
-    @property
-    def specials(self) -> int:
-        """Another name for `special_pieces`."""
-        return self.special_pieces
-
     def _max_length(self) -> int:
         limits = [self.spec.max_length, self.tokenizer.model_max_length]
         positions = getattr(self._config, "max_position_embeddings", None)

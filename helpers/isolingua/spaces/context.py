@@ -86,12 +86,12 @@ def _window(encoder: Encoder, word: str, sentence: str, rules: WordRules) -> str
     pieces, _ = encoder.pieces(tokens[: span.stop])
     ends = np.cumsum(pieces)
     start = 0
-    if ends[-1] > encoder.room:
-        half_a_window_back = int(ends.searchsorted(ends[-1] - encoder.room // 2)) + 1
+    if ends[-1] > encoder.max_pieces:
+        half_a_window_back = int(ends.searchsorted(ends[-1] - encoder.max_pieces // 2)) + 1
         start = min(half_a_window_back, span.start)
     elif rules.language_aware:  # spaces between its words could make it split another way
         return unicodedata.normalize("NFC", sentence)
-    return " ".join(tokens[start : span.stop + encoder.room])
+    return " ".join(tokens[start : span.stop + encoder.max_pieces])
 
 
 @type_checked
