@@ -66,7 +66,9 @@ def texts_of(column: pd.Series) -> list[str]:
     """Every cell as a string, which is empty for a missing value."""
     if column.dtype == "float32":
         column = column.astype(str).where(column.notna())  # 0.1, and not 0.10000000149
-    return list(map(str, column.astype(object).where(column.notna(), "").tolist()))
+    if column.hasnans:
+        column = column.astype(object).where(column.notna(), "")
+    return list(map(str, column.to_numpy(dtype=object).tolist()))
 
 
 def rounded_texts_of(column: pd.Series) -> list[str]:

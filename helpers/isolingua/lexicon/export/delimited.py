@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import TextIO
 
@@ -10,7 +9,7 @@ import pandas as pd
 
 from isolingua.lexicon.export.cells import Heading, columns_of, kind_of, printable, texts_of
 
-_BLOCK_ROWS = 50_000
+_BLOCK_ROWS = 10_000
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # What a spreadsheet turns into a truth value, an error, a number, a time or a date.
@@ -39,6 +38,14 @@ def _tsv_field(text: str) -> str:
     return _quoted(text) if '"' in text else text
 
 
+def _tsv_fields(texts: list[str]) -> list[str]:
+    """Most text needs no change, and finding that out in place spares millions of calls."""
+    return [
+        text if text[:1].isalnum() and text.isprintable() and '"' not in text else _tsv_field(text)
+        for text in texts
+    ]
+
+
 def _csv_field(text: str) -> str:
     """Always in quotes, so that a spreadsheet that splits at semicolons finds no formula."""
     text = _without_formula(printable(text))
@@ -47,11 +54,17 @@ def _csv_field(text: str) -> str:
     return _quoted(text)
 
 
+def _csv_fields(texts: list[str]) -> list[str]:
+    return [_csv_field(text) for text in texts]
+
+
 def _write_rows(
-    table: pd.DataFrame, stream: TextIO, separator: str, as_field: Callable[[str], str]
+    table: pd.DataFrame,
+    stream: TextIO,
+    separator: str,
+    as_fields: Callable[[list[str]], list[str]],
 ) -> None:
-    as_field = cache(as_field)  # words and examples recur
-    names = [as_field(str(name)) for name in table.columns]
+    names = as_fields([str(name) for name in table.columns])
     stream.write(separator.join(names) + "\n")
     kinds = [kind_of(column) for column in columns_of(table)]
     for start in range(0, len(table), _BLOCK_ROWS):
@@ -59,18 +72,18 @@ def _write_rows(
         fields = []
         for column, kind in zip(columns_of(block), kinds, strict=True):
             texts = texts_of(column)
-            fields.append(map(as_field, texts) if kind == "text" else iter(texts))
-        for row in zip(*fields, strict=True):
-            stream.write(separator.join(row) + "\n")
+            fields.append(as_fields(texts) if kind == "text" else texts)
+        lines = map(separator.join, zip(*fields, strict=True))
+        stream.write("\n".join(lines) + "\n")
 
 
 def write_tsv(table: pd.DataFrame, path: Path, heading: Heading) -> None:
     """UTF-8. Text that would be a formula gains a leading apostrophe."""
     with path.open("w", encoding="utf-8", newline="\n") as stream:
-        _write_rows(table, stream, "\t", _tsv_field)
+        _write_rows(table, stream, "\t", _tsv_fields)
 
 
 def write_csv(table: pd.DataFrame, path: Path, heading: Heading) -> None:
     """With the byte-order mark that Excel needs. Text that it would convert gains a leading tab."""
     with path.open("w", encoding="utf-8-sig", newline="\r\n") as stream:
-        _write_rows(table, stream, ",", _csv_field)
+        _write_rows(table, stream, ",", _csv_fields)

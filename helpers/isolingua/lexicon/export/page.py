@@ -70,9 +70,11 @@ def _number_texts(texts: list[str]) -> list[str]:
 def _packed(column: pd.Series) -> dict[str, object]:
     kind = kind_of(column)
     texts = rounded_texts_of(column)
-    codes_by_text: dict[str, int] = {}
-    codes = [codes_by_text.setdefault(text, len(codes_by_text)) for text in texts]
-    values = [printable(text) for text in codes_by_text]
+    # The browser sorts by the language's rules far sooner if the order is nearly right already.
+    distinct = sorted(dict.fromkeys(texts), key=str.lower)
+    codes_by_text = {text: code for code, text in enumerate(distinct)}
+    codes = [codes_by_text[text] for text in texts]
+    values = [printable(text) for text in distinct]
     return {
         "name": printable(str(column.name)),
         "kind": kind,
