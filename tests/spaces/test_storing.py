@@ -32,10 +32,8 @@ def test_pickles_are_refused(write, tmp_path):
             il.load_mapping(path)
 
 
-def test_a_later_format_is_refused(planted, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setitem(store.FORMAT_VERSIONS, "mapping", 99)
-        il.fit_mapping(planted).save(tmp_path / "later")
+def test_a_later_format_is_refused(tmp_path):
+    store.save(tmp_path / "later", "mapping", {}, version=99)
     with pytest.raises(il.InputError, match="format version 99.*upgrade"):
         il.load_mapping(tmp_path / "later")
 

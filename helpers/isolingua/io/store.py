@@ -12,8 +12,8 @@ import numpy as np
 from isolingua.atomic import replacing
 from isolingua.errors import InputError
 
-# The version that each kind of file is written in, which is the latest that is read.
-FORMAT_VERSIONS = {"anchors": 1, "mapping": 1, "aligner": 1}
+# The latest version of each kind of file, which is written unless the caller names an earlier one.
+FORMAT_VERSIONS = {"anchors": 1, "mapping": 2, "aligner": 1}
 Arrays = dict[str, np.ndarray]
 
 
@@ -43,8 +43,8 @@ def _version(kind: str) -> int:
     return FORMAT_VERSIONS.get(kind, 1)
 
 
-def save(path: str | Path, kind: str, arrays: Arrays) -> None:
-    header = to_json({"kind": kind, "format_version": _version(kind)})
+def save(path: str | Path, kind: str, arrays: Arrays, version: int | None = None) -> None:
+    header = to_json({"kind": kind, "format_version": version or _version(kind)})
     write_arrays(Path(path).expanduser(), {"header": header, **arrays})
 
 

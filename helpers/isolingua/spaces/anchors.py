@@ -18,6 +18,7 @@ from isolingua.text.vectors import Vectors
 
 LEVELS = ("word", "sense")
 _COLUMN_TYPES = {"word": str, "sense": int, "translation": str, "links": int, "encoded": int}
+_LINK_TYPES = {"word": str, "translation": str, "links": int}
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +80,18 @@ class Anchors:
     settings: dict[str, Any]
     report: dict[str, int]
 
+    @property
+    def has_links(self) -> bool:
+        """False for those of `map_vectors`, which come from no parallel text."""
+        return self.settings.get("linked", True)
+
+    def require_links(self, what: str) -> None:
+        if not self.has_links:
+            raise InputError(
+                f"{what} needs the links of a parallel text, and a mapping from map_vectors() "
+                "has none"
+            )
+
     @type_checked
     def at(self, level: str) -> Pairs:
         """The anchors at the `word` or the `sense` level. An unsplit word is its own one sense."""
@@ -103,6 +116,8 @@ class Anchors:
     @cached_property
     def target_words(self) -> frozenset[str]:
         """The target words that have a vector of their own, or are a word's most frequent link."""
+        if not self.has_links:
+            return frozenset(self.targets.words)
         return frozenset(self.words.table["translation"].tolist()).union(self.targets.words)
 
     def __repr__(self) -> str:
@@ -116,7 +131,22 @@ class Anchors:
     @type_checked
     def save(self, path: str | Path) -> None:
         """Write one .npz file, which `load_anchors` reads."""
+        self.require_links("a file of anchors")
         store.save(path, "anchors", to_arrays(self))
+
+
+def unlinked_anchors(source: Vectors, target: Vectors, fingerprint: str) -> Anchors:
+    """Static vectors as anchors. No word has a link, so `y` has no columns."""
+    table = pd.DataFrame({"word": source.words})
+    table = table.assign(sense=1, translation="", links=0, encoded=0)
+    return Anchors(
+        words=Pairs(table, source.array, np.empty((len(source), 0), np.float32)),
+        splits=None,
+        targets=target,
+        link_counts=pd.DataFrame(columns=list(_LINK_TYPES)).astype(_LINK_TYPES),
+        settings={"linked": False, "disjoint": False, "vectors": fingerprint},
+        report={},
+    )
 
 
 def to_arrays(anchors: Anchors) -> store.Arrays:
@@ -146,7 +176,7 @@ def from_arrays(arrays: store.Arrays) -> Anchors:
         words=read_pairs("words"),
         splits=read_pairs("splits") if "splits" in metadata else None,
         targets=Vectors(metadata["targets"], arrays["targets"]),
-        link_counts=pd.DataFrame(metadata["link_counts"]),
+        link_counts=pd.DataFrame(metadata["link_counts"]).astype(_LINK_TYPES),
         settings=metadata["settings"],
         report=metadata["report"],
     )

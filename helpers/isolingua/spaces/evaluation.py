@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
@@ -14,17 +13,24 @@ from isolingua.errors import InputError, warn
 from isolingua.intervals import wilson
 from isolingua.spaces.direction import wrong_direction
 from isolingua.spaces.inputs import as_strings
-from isolingua.spaces.methods import METHODS
 from isolingua.spaces.ranking import ranked
 from isolingua.spaces.retrieval import Index
+from isolingua.spaces.signature import mapping_signature
 from isolingua.spaces.space_map import SpaceMap
-from isolingua.spaces.word_rules import SIDES, keyed_dictionary
+from isolingua.spaces.word_rules import keyed_dictionary
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 Gold = dict[str, frozenset[str]]
 _HIT_COLUMNS = {"map": "hit", "most frequent link": "link_hit", "copy the word": "copy_hit"}
+
+
+class _Default(str):
+    """A default that can be told from the same string given on purpose."""
+
+
+_LINKED_IF_POSSIBLE = _Default("linked")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +40,8 @@ class Evaluation:
     Attributes:
         p1, p5: How often a right translation is first, or among the first five distinct words.
         low, high: The 95% Wilson interval of `p1`.
-        control: P@1 of the word's most frequent link, which needs no vectors.
+        control: P@1 of the word's most frequent link, which needs no vectors. A mapping from
+            `map_vectors` has no links: this is then NaN, and is left out of every table.
         copy: P@1 of answering with the source word itself.
         coverage: The queries as a share of the dictionary's words.
         details: A row a query: `answer`, `hit`, `hit5`, `link`, `link_hit`, `copy_hit`, `links`.
@@ -53,29 +60,42 @@ class Evaluation:
     signature: str
     details: pd.DataFrame = field(repr=False)
 
+    @property
+    def _has_control(self) -> bool:
+        return not np.isnan(self.control)
+
     def __repr__(self) -> str:
+        control = f"copy the word {self.copy:.1f}"
+        if self._has_control:
+            control = f"most frequent link {self.control:.1f}"
         return (
             f"P@1 {self.p1:.1f} (95%: {self.low:.1f} to {self.high:.1f}), P@5 {self.p5:.1f}; "
-            f"most frequent link {self.control:.1f}\n"
+            f"{control}\n"
             f"{self.queries:,} queries ({self.coverage:.1f}% of the dictionary) among "
             f"{self.candidates:,} {self.protocol} candidates\n{self.signature}"
         )
 
     def row(self) -> dict[str, float | str]:
         """The scores as one row of a table."""
-        return {name: value for name, value in vars(self).items() if name != "details"}
+        row = {name: value for name, value in vars(self).items() if name != "details"}
+        if not self._has_control:
+            del row["control"]
+        return row
 
     def systems(self) -> pd.DataFrame:
-        """P@1 with its interval for the map and for the two controls."""
+        """P@1 with its interval for the map and for the controls."""
         rows = []
         for system, column in _HIT_COLUMNS.items():
-            rows.append({"system": system} | precision(self.details[column]))
+            if column in self.details:
+                rows.append({"system": system} | precision(self.details[column]))
         return pd.DataFrame(rows)
 
     def results(self) -> list[dict[str, float | str]]:
         """The scores as tidy rows, one a metric."""
         rows = []
         for metric in ("p1", "p5", "control", "copy", "coverage"):
+            if metric == "control" and not self._has_control:
+                continue
             row = {
                 "metric": metric,
                 "value": getattr(self, metric),
@@ -113,7 +133,7 @@ def evaluate(
     mapping: SpaceMap,
     test: Mapping[str, Iterable[str]],
     *,
-    protocol: str | None = "linked",
+    protocol: str | None = _LINKED_IF_POSSIBLE,
     retrieval: str = "csls",
     k: int = 10,
     link_weight: float | None = 0,
@@ -128,7 +148,8 @@ def evaluate(
         protocol: The candidates. `linked`, the paper's: for each source anchor, the mean of the
             vectors linked to it, named by its most frequent link. `independent`: each target
             word's own mean. `disjoint`: the same from other sentences than the source vectors',
-            for anchors built with `disjoint=True`.
+            for anchors built with `disjoint=True`. A mapping from `map_vectors` has only
+            `independent`, which is then the default: all the target's words, as in MUSE.
         retrieval: `csls`, or `nn` for the plain cosine.
         k: The neighbours of CSLS.
         link_weight: Add this times the share of the word's links that go to a candidate.
@@ -136,19 +157,26 @@ def evaluate(
             the queries are the test words with an anchor and a right answer among the candidates.
     """
     anchors = mapping.anchors
-    protocol = protocol or mapping.default_protocol
+    if not protocol or (protocol is _LINKED_IF_POSSIBLE and not anchors.has_links):
+        protocol = mapping.default_protocol
+    protocol = str(protocol)
+    if link_weight:
+        anchors.require_links("link_weight")
     index = mapping.index(protocol, retrieval, k)
     gold = keyed_dictionary(test, anchors.word_rules("source"), anchors.word_rules("target"))
     words = _query_words(mapping, index, gold, queries, wrong_direction(test, anchors))
     leaked = mapping.fitted.intersection(words)
     if leaked:
+        function = "fit_mapping" if anchors.has_links else "map_vectors"
         warn(
             f"{len(leaked):,} of the {len(words):,} queries were in the fit, which inflates the "
-            "score; use fit_mapping(..., exclude=test)"
+            f"score; use {function}(..., exclude=test)"
         )
 
     details = _details(mapping, index, gold, words, link_weight or 0)
     percent = 100 * details[["hit", "hit5", "link_hit", "copy_hit"]].mean()
+    if not anchors.has_links:
+        details = details.drop(columns=["link", "link_hit", "links"])
     interval = precision(details["hit"])
     search = f"csls{k}" if retrieval == "csls" else "nn"
     if link_weight:
@@ -159,13 +187,13 @@ def evaluate(
         low=interval["low"],
         high=interval["high"],
         p5=float(percent["hit5"]),
-        control=float(percent["link_hit"]),
+        control=float(percent["link_hit"]) if anchors.has_links else np.nan,
         copy=float(percent["copy_hit"]),
         queries=len(words),
         coverage=100 * len(words) / len(gold),
         candidates=len(index.words),
         protocol=protocol,
-        signature=f"{protocol}|{search}|{_signature(mapping)}|queries:{queries_digest[:6]}",
+        signature=f"{protocol}|{search}|{mapping_signature(mapping)}|queries:{queries_digest[:6]}",
         details=details,
     )
 
@@ -225,28 +253,3 @@ def _details(
             "links": anchor_rows["links"].fillna(0).astype(int),
         }
     )
-
-
-def _signature(mapping: SpaceMap) -> str:
-    """How the map and its anchors were made, in one line."""
-    fit = mapping.settings
-    built = mapping.anchors.settings
-    method = fit["method"]
-    if method not in METHODS or METHODS[method].strength is not None:
-        method += f":{fit['strength']:g}"
-    supervision = "dictionary" if fit["seeded"] else "all"
-    models = [built[f"{side}_model"].partition("@")[0] for side in SIDES]
-    # The digest stands for the data, the model revisions and the remaining options.
-    options = {name: value for name, value in built.items() if not name.endswith("_model")}
-    anchors_digest = digest(options, mapping.anchors.words.table.to_dict("list"))
-    parts = [
-        method,
-        fit["level"],
-        f"norm:{fit['iterations']}",
-        f"fit:{supervision}:{len(mapping.fitted)}",
-        "+".join(Path(model).name for model in models),
-        "pooled" if built["subwords"] else "whole",
-        f"quota:{built['quota']}",
-        f"anchors:{anchors_digest[:6]}",
-    ]
-    return "|".join(parts)

@@ -1,18 +1,18 @@
-"""The two ways to get a `SpaceMap`: fit it on anchors, or load a stored one."""
+"""Fit a `SpaceMap` on anchors, or load a stored one."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from isolingua.arguments import type_checked
-from isolingua.checked import require
 from isolingua.errors import InputError, warn
 from isolingua.io import store
 from isolingua.spaces.anchors import Anchors, Pairs, from_arrays
 from isolingua.spaces.direction import wrong_direction
-from isolingua.spaces.inputs import as_strings, require_at_least
-from isolingua.spaces.methods import METHODS, Spaces
+from isolingua.spaces.inputs import as_strings
+from isolingua.spaces.methods import METHODS, Spaces, checked_strength
 from isolingua.spaces.normalization import normalize, require_directions, round_means
 from isolingua.spaces.space_map import SpaceMap
 from isolingua.spaces.word_rules import keyed_dictionary
@@ -61,11 +61,8 @@ def fit_mapping(
         strength: The ridge of `least-squares` and `whitened`, the steps of `rcsls`, or the rounds
             of `refined`.
     """
-    require("method", method, METHODS)
-    chosen_method = METHODS[method]
-    require_at_least("strength", strength, 0)
-    if strength is None:
-        strength = chosen_method.strength or 0
+    anchors.require_links("fit_mapping()")
+    strength = checked_strength(method, strength)
     level = level or ("word" if anchors.splits is None else "sense")
 
     allowed = _allowed_pairs(anchors, level, exclude)
@@ -82,23 +79,43 @@ def fit_mapping(
         source_means=source_means,
         target_means=target_means,
     )
-    matrix, target_matrix = chosen_method.fit(spaces, strength)
-    fitted = allowed if chosen_method.uses_all_sources else seeds
+    settings = {
+        "method": method,
+        "strength": strength,
+        "level": level,
+        "iterations": int(iterations),
+        "seeded": dictionary is not None,
+    }
+    return fitted_map(anchors, spaces, seeds.table["word"], allowed.table["word"], settings)
+
+
+def fitted_map(
+    anchors: Anchors,
+    spaces: Spaces,
+    paired_words: Iterable[str],
+    source_words: Iterable[str],
+    settings: dict[str, Any],
+) -> SpaceMap:
+    """Fit the method that `settings` names. `source_words` are those of `spaces.sources`."""
+    method = METHODS[settings["method"]]
+    matrix, target_matrix = method.fit(spaces, settings["strength"])
+    fitted = frozenset(paired_words)
+    if method.uses_all_sources:
+        fitted = fitted.union(source_words)
     return SpaceMap(
         anchors=anchors,
         matrix=matrix.astype(np.float32),
         target_matrix=None if target_matrix is None else target_matrix.astype(np.float32),
-        source_means=source_means,
-        target_means=target_means,
-        fitted=frozenset(fitted.table["word"]),
-        settings={
-            "method": method,
-            "strength": float(strength),
-            "level": level,
-            "iterations": int(iterations),
-            "seeded": dictionary is not None,
-        },
+        source_means=spaces.source_means,
+        target_means=spaces.target_means,
+        fitted=fitted,
+        settings=settings,
     )
+
+
+def excluded_keys(anchors: Anchors, exclude: Iterable[str]) -> list[str]:
+    words = [exclude] if isinstance(exclude, str) else as_strings("exclude", exclude)
+    return anchors.word_rules("source").keys(words)
 
 
 def _allowed_pairs(anchors: Anchors, level: str, exclude: Iterable[str]) -> Pairs:
@@ -107,9 +124,7 @@ def _allowed_pairs(anchors: Anchors, level: str, exclude: Iterable[str]) -> Pair
     require_directions(pairs.x, pairs.table["word"].tolist())
     require_directions(pairs.y, pairs.table["translation"].tolist())
     require_directions(anchors.targets.array, anchors.targets.words)
-    words = [exclude] if isinstance(exclude, str) else as_strings("exclude", exclude)
-    excluded = anchors.word_rules("source").keys(words)
-    return pairs[~pairs.table["word"].isin(excluded)]
+    return pairs[~pairs.table["word"].isin(excluded_keys(anchors, exclude))]
 
 
 def _confirmed(pairs: Pairs, dictionary: Mapping[str, Iterable[str]], anchors: Anchors) -> Pairs:

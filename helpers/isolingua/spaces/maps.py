@@ -95,6 +95,14 @@ def _best_rows(queries: np.ndarray, candidates: np.ndarray) -> np.ndarray:
     return best[:, 0].astype(int)
 
 
+def mutual_neighbours(mapped: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the mapped sources and of the targets that are each other's best by CSLS."""
+    best_target = _best_rows(mapped, targets)
+    best_source = _best_rows(targets, mapped)
+    mutual = np.flatnonzero(best_source[best_target] == np.arange(len(mapped)))
+    return mutual, best_target[mutual]
+
+
 def refined(
     x: np.ndarray, y: np.ndarray, sources: np.ndarray, targets: np.ndarray, rounds: int
 ) -> np.ndarray:
@@ -103,11 +111,8 @@ def refined(
     targets = targets[:REFINED_WORDS]
     w = procrustes(x, y)
     for _ in range(rounds):
-        mapped = unit(sources @ w)
-        best_target = _best_rows(mapped, targets)
-        best_source = _best_rows(targets, mapped)
-        mutual = best_source[best_target] == np.arange(len(sources))
-        more_x = np.vstack([x, sources[mutual]])
-        more_y = np.vstack([y, targets[best_target[mutual]]])
+        source_rows, target_rows = mutual_neighbours(unit(sources @ w), targets)
+        more_x = np.vstack([x, sources[source_rows]])
+        more_y = np.vstack([y, targets[target_rows]])
         w = procrustes(more_x, more_y)
     return w

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isolingua.checked import require
 from isolingua.spaces import maps
+from isolingua.spaces.inputs import require_at_least
 from isolingua.spaces.normalization import normalize
 
 
@@ -78,3 +80,12 @@ METHODS = {
     "rcsls": Method(_rcsls, strength=10),
     "refined": Method(_refined, strength=1, uses_all_sources=True),
 }
+
+
+def checked_strength(method: str, strength: float | None) -> float:
+    """The strength that was given, or else the default of the method, which must be known."""
+    require("method", method, METHODS)
+    require_at_least("strength", strength, 0)
+    if strength is None:
+        return float(METHODS[method].strength or 0)
+    return float(strength)

@@ -1,5 +1,6 @@
 """A fitted mapping: normalization and a linear map, with the anchors that it translates to."""
 
+import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,10 +12,11 @@ import pandas as pd
 
 from isolingua.arguments import type_checked
 from isolingua.checked import require
-from isolingua.errors import InputError
+from isolingua.errors import InputError, warn
 from isolingua.io import store
 from isolingua.spaces.anchors import Anchors, Pairs, to_arrays
 from isolingua.spaces.inputs import as_matrix, as_strings, require_at_least
+from isolingua.spaces.link_shares import link_bonus, sense_shares, word_shares
 from isolingua.spaces.normalization import normalize, unit
 from isolingua.spaces.retrieval import Index
 from isolingua.text.vectors import Vectors
@@ -26,11 +28,12 @@ if TYPE_CHECKING:
 
 PROTOCOLS = ("linked", "independent", "disjoint")
 RETRIEVALS = ("nn", "csls")
+_REVERSED_COLUMNS = {"word": "translation", "translation": "word"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SpaceMap:
-    """What `fit_mapping` returns.
+    """What `fit_mapping` and `map_vectors` return.
 
     Attributes:
         anchors: Those that it was fitted from, excluded words too.
@@ -108,6 +111,8 @@ class SpaceMap:
         require("retrieval", retrieval, RETRIEVALS)
         if k < 1:
             raise InputError(f"CSLS needs at least one neighbour, not {k}")
+        if protocol != self.default_protocol:
+            self.anchors.require_links(f"the protocol {protocol!r}")
         if protocol not in ("linked", self.default_protocol):
             needed = protocol == "disjoint"
             raise InputError(f"{protocol} needs anchors built with disjoint={needed}")
@@ -116,57 +121,145 @@ class SpaceMap:
             self._indexes[key] = self._build_index(protocol, retrieval, k)
         return self._indexes[key]
 
+    @cached_property
+    def _mapped_senses(self) -> np.ndarray:
+        return self.map_source(self.pairs.x)
+
+    @cached_property
+    def _mapped_targets(self) -> np.ndarray:
+        return self.map_target(self.anchors.targets.array)
+
     def _build_index(self, protocol: str, retrieval: str, k: int) -> Index:
         if protocol == "linked":
             labels = self.pairs.table["translation"].tolist()
-            vectors = self.pairs.y
+            vectors = self.map_target(self.pairs.y)
         else:
             labels = list(self.anchors.targets.words)
-            vectors = self.anchors.targets.array
-        sources = self.map_source(self.pairs.x) if retrieval == "csls" else None
-        return Index(labels, self.map_target(vectors), sources, k)
+            vectors = self._mapped_targets
+        sources = self._mapped_senses if retrieval == "csls" else None
+        return Index(labels, vectors, sources, k)
+
+    @cached_property
+    def _reverse_index(self) -> Index:
+        """The source words as candidates. A word scores as its best sense."""
+        labels = self.pairs.table["word"].tolist()
+        return Index(labels, self._mapped_senses, self._mapped_targets)
 
     @type_checked
     def translate(
         self,
-        word: str,
+        word: str | Iterable[str],
         context: str | Iterable[str] | None = None,
         *,
         top: int = 5,
         protocol: str | None = None,
+        reverse: bool = False,
+        link_weight: float | None = 0,
     ) -> pd.DataFrame:
         """A word's best translations by CSLS, as rows of `translation` and `score`.
 
         Args:
-            context: A sentence that holds the word, or several. The word's vector there is
-                translated, so it needs no anchor. Without one, each sense of the word gets its
-                own rows, most frequent first, and a column `sense` tells them apart.
+            word: One word, or a list. A list's rows begin with `word` and `rank`, and its words
+                that have no vector are left out with a warning.
+            context: A sentence that holds the word, or several; for a list, one sentence that holds
+                all its words, or one for each. The word's vector there is translated, so it needs
+                no anchor. Without one, each sense of the word gets its own rows, most frequent
+                first, and a column `sense` tells them apart.
             top: How many translations to list.
             protocol: Which candidates to search, as in `evaluate`. By default the target words'
                 own vectors, which include words that are no anchor's most frequent link.
+            reverse: Translate from the target language to the source. A target word has one sense.
+            link_weight: Add this times the share of the word's links that go to a candidate.
         """
         require_at_least("top", top, 1)
-        x = self._senses_of(word) if context is None else self._mean_in_context(word, context)
-        translations, scores = self.index(protocol).search(self.map_source(x), top)
+        if link_weight:
+            self.anchors.require_links("link_weight")
+        if reverse and protocol not in (None, self.default_protocol):
+            raise InputError(f"with reverse=True, the protocol is {self.default_protocol!r}")
+        side = "target" if reverse else "source"
+        if context is None:
+            queries, vectors = self._stored(word, side)
+        else:
+            queries, vectors = self._in_context(word, context, side)
+        if len(vectors):
+            vectors = self.map_target(vectors) if reverse else self.map_source(vectors)
+        else:
+            vectors = np.empty((0, self.matrix.shape[1]))
+
+        index = self._reverse_index if reverse else self.index(protocol)
+        bonus = None
+        if link_weight:
+            bonus = link_bonus(self._link_shares(queries, side), len(queries), index, link_weight)
+        translations, scores = index.search(vectors, top, bonus)
+
+        answers = translations.shape[1]
         table = pd.DataFrame({"translation": translations.ravel(), "score": scores.ravel()})
         if context is None:
-            senses = np.arange(len(x)) + 1
-            table["sense"] = np.repeat(senses, translations.shape[1])
+            table["sense"] = np.repeat(queries["sense"].to_numpy(), answers)
+        if not isinstance(word, str):
+            table.insert(0, "word", np.repeat(queries["asked"].to_numpy(), answers))
+            table.insert(1, "rank", np.tile(np.arange(answers) + 1, len(queries)))
         return table
 
-    def _senses_of(self, word: str) -> np.ndarray:
-        key = self.anchors.word_rules("source").key(word)
-        x = self.pairs.x[self.pairs.table["word"] == key]
-        if not len(x):
-            raise InputError(f"{word!r} has no anchor; give a sentence that holds it as `context`")
-        return x
+    def _queries(self, word: str | Iterable[str], side: str) -> pd.DataFrame:
+        """Each word as it was `asked` for, and its key as `word`."""
+        words = [word] if isinstance(word, str) else as_strings("word", word)
+        keys = self.anchors.word_rules(side).keys(words)
+        return pd.DataFrame({"asked": words, "word": keys}, dtype=str)
 
-    def _mean_in_context(self, word: str, context: str | Iterable[str]) -> np.ndarray:
+    def _stored(self, word: str | Iterable[str], side: str) -> tuple[pd.DataFrame, np.ndarray]:
+        """A query for each sense of each word, and their vectors."""
+        asked = self._queries(word, side)
+        if side == "source":
+            known = self.pairs.table
+            vectors = self.pairs.x
+        else:
+            known = pd.DataFrame({"word": self.anchors.targets.words, "sense": 1})
+            vectors = self.anchors.targets.array
+        known = known.assign(vector_row=np.arange(len(known)))
+        queries = asked.reset_index(names="position").merge(known, on="word")
+        queries = queries.sort_values(["position", "sense"], ignore_index=True)
+
+        unknown = asked["asked"][~asked["word"].isin(queries["word"])].tolist()
+        lack = f"no vector among the {side} words"
+        if "encoder_keys" in self.anchors.settings:
+            lack = "no anchor; give a sentence that holds it as `context`"
+        if unknown and isinstance(word, str):
+            raise InputError(f"{word!r} has {lack}")
+        if unknown:
+            warn(
+                f"left out {len(unknown):,} of {len(asked):,} words, {reprlib.repr(unknown)}: "
+                f"each has {lack}"
+            )
+        return queries, vectors[queries["vector_row"].to_numpy()]
+
+    def _in_context(
+        self, word: str | Iterable[str], context: str | Iterable[str], side: str
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        """A query for each word, and their vectors."""
         from isolingua.spaces.context import in_context
 
-        sentences = [context] if isinstance(context, str) else as_strings("context", context)
-        x = in_context(self.source_encoder, [word] * len(sentences), sentences)
-        return x.mean(axis=0, keepdims=True)
+        queries = self._queries(word, side)
+        words = queries["asked"].tolist()
+        if isinstance(context, str):
+            sentences = [context] * len(words)
+        else:
+            sentences = as_strings("context", context)
+        encoder = self.source_encoder if side == "source" else self.target_encoder
+        if isinstance(word, str):
+            rows = in_context(encoder, words * len(sentences), sentences)
+            rows = rows.mean(axis=0, keepdims=True)
+        else:
+            rows = in_context(encoder, words, sentences)
+        return queries, rows
+
+    def _link_shares(self, queries: pd.DataFrame, side: str) -> pd.DataFrame:
+        link_counts = self.anchors.link_counts
+        if side == "target":
+            return word_shares(link_counts.rename(columns=_REVERSED_COLUMNS), queries)
+        if "sense" in queries:
+            return sense_shares(link_counts, queries, self.pairs.table)
+        return word_shares(link_counts, queries)
 
     @type_checked
     def save(self, path: str | Path) -> None:
@@ -177,4 +270,6 @@ class SpaceMap:
             arrays["target_matrix"] = self.target_matrix
         arrays["source_means"] = self.source_means
         arrays["target_means"] = self.target_means
-        store.save(path, "mapping", arrays | to_arrays(self.anchors))
+        # Format 1 promises a link for every word, and is kept wherever that holds.
+        version = 1 if self.anchors.has_links else 2
+        store.save(path, "mapping", arrays | to_arrays(self.anchors), version)

@@ -143,6 +143,7 @@ def static_anchors(anchors: Anchors, source: Vectors, target: Vectors, name: str
         source, target: From `read_vectors`, `train_fasttext` or `input_embeddings`.
         name: What to call the vectors in the signature of a score.
     """
+    anchors.require_links("static_anchors()")
     anchors = restricted(anchors, source, target)
     table = anchors.words.table
     target_words = anchors.targets.words

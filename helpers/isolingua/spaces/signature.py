@@ -1,0 +1,54 @@
+"""The part of a score's signature that says how its mapping was made."""
+
+from pathlib import Path
+
+from isolingua.compute.cache import digest
+from isolingua.spaces.anchors import Anchors
+from isolingua.spaces.methods import METHODS
+from isolingua.spaces.space_map import SpaceMap
+from isolingua.spaces.word_rules import SIDES
+
+
+def mapping_signature(mapping: SpaceMap) -> str:
+    """How the map and its anchors were made, in one line."""
+    fit = mapping.settings
+    method = fit["method"]
+    if method not in METHODS or METHODS[method].strength is not None:
+        method += f":{fit['strength']:g}"
+    if mapping.anchors.has_links:
+        supervision = "dictionary" if fit["seeded"] else "all"
+        origin = _anchors_signature(mapping.anchors)
+    else:
+        supervision = "dictionary" if fit["seeded"] else "identical"
+        origin = _vectors_signature(mapping)
+    parts = [
+        method,
+        fit["level"],
+        f"norm:{fit['iterations']}",
+        f"fit:{supervision}:{len(mapping.fitted)}",
+    ]
+    return "|".join(parts + origin)
+
+
+def _anchors_signature(anchors: Anchors) -> list[str]:
+    built = anchors.settings
+    models = [built[f"{side}_model"].partition("@")[0] for side in SIDES]
+    # The digest stands for the data, the model revisions and the remaining options.
+    options = {name: value for name, value in built.items() if not name.endswith("_model")}
+    anchors_digest = digest(options, anchors.words.table.to_dict("list"))
+    return [
+        "+".join(Path(model).name for model in models),
+        "pooled" if built["subwords"] else "whole",
+        f"quota:{built['quota']}",
+        f"anchors:{anchors_digest[:6]}",
+    ]
+
+
+def _vectors_signature(mapping: SpaceMap) -> list[str]:
+    fit = mapping.settings
+    anchors = mapping.anchors
+    return [
+        f"refine:{fit['refinements']}:{fit['frequent']}",
+        f"static:{len(anchors.words)}+{len(anchors.targets)}",
+        f"vectors:{anchors.settings['vectors'][:6]}",
+    ]
