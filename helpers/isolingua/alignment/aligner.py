@@ -25,7 +25,7 @@ STAGE_VERSION = 1
 
 def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
     if languages is None:
-        languages = getattr(corpus, "languages", None) or (None, None)
+        languages = corpus.languages or (None, None)
     labels = [] if isinstance(languages, str) else list(languages)
     if len(labels) != 2 or not all(isinstance(label, str | None) for label in labels):
         raise InputError(f'languages must be two codes, such as ("en", "de"), not {languages!r}')

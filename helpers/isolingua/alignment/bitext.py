@@ -1,5 +1,6 @@
 """A corpus as the aligners see it: words as ids, in blocks that can be worked on in any order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -14,6 +15,7 @@ from isolingua.text.links import Languages, Links
 from isolingua.text.words import Tokens, require_segmented, tokenize
 
 MAX_WORDS = 1000  # the cost of a pair is the product of its two lengths
+Vocabulary = dict[str, int]
 
 
 class Grid(NamedTuple):
@@ -98,10 +100,15 @@ def split_corpus(corpus: Corpus, tokenizer: str, languages: Languages) -> Bitext
     return Bitext(_truncated(source, limits), _truncated(target, limits))
 
 
-def numbers_in(vocabulary: list[str], words: list[str]) -> np.ndarray:
-    """Each word's place in the vocabulary, or the vocabulary's length if it has none."""
-    places = {word: place for place, word in enumerate(vocabulary)}
-    return np.array([places.get(word, len(vocabulary)) for word in words], np.int32)
+def numbered(words: Iterable[str]) -> Vocabulary:
+    """The distinct words, numbered in the order in which they come."""
+    return {word: number for number, word in enumerate(dict.fromkeys(words))}
+
+
+def numbers_in(vocabulary: Vocabulary, words: list[str]) -> np.ndarray:
+    """Each word's number, or the vocabulary's length for a word that it lacks."""
+    unknown = len(vocabulary)
+    return np.array([vocabulary.get(word, unknown) for word in words], np.int32)
 
 
 def _offsets(lengths: np.ndarray) -> np.ndarray:

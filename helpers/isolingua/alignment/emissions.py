@@ -19,8 +19,12 @@ from isolingua.alignment.stored import PairTable
 
 STEM_LENGTHS = (3, 5, None)  # in Latin letters; None is the whole word
 LEVELS = len(STEM_LENGTHS)
-SPELLING_PRIOR = 100.0  # the score of two unknown words that are written alike
-SPELLING_BONUS = 5.0  # what any score gains by it
+# Likeness is the cube of the share of letter pairs that two words have in common. Two unknown words
+# score 1 + ALIKE * likeness + IDENTICAL * likeness ** 3, and every score is then multiplied by
+# 1 + BONUS * likeness.
+ALIKE = 100.0
+IDENTICAL = 10_000.0
+BONUS = 5.0
 
 
 class Words(NamedTuple):
@@ -103,7 +107,8 @@ def score_cells(
                     shared += count_bits(source.signatures[part, e] & target.signatures[part, f])
                 dice = np.float32(2 * np.int32(shared)) / (source.bigrams[e] + target.bigrams[f])
                 likeness = dice * dice * dice
-                forward = one + np.float32(SPELLING_PRIOR) * likeness
+                forward = one + np.float32(ALIKE) * likeness
+                forward += np.float32(IDENTICAL) * likeness * likeness * likeness
                 reverse = forward
                 for level in range(LEVELS):
                     together = max(links[level, cell], zero)
@@ -111,7 +116,7 @@ def score_cells(
                     forward *= source_shares[level, e]
                     reverse = together * source.rarity[level, e] + prior * reverse
                     reverse *= target_shares[level, f]
-                bonus = one + np.float32(SPELLING_BONUS) * likeness
+                bonus = one + np.float32(BONUS) * likeness
                 links[0, cell] = forward * bonus
                 links[1, cell] = reverse * bonus
                 cell += np.uint64(1)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numba import njit
 
-from isolingua.alignment.bitext import Bitext, numbers_in
+from isolingua.alignment.bitext import Bitext, Vocabulary, numbered, numbers_in
 from isolingua.alignment.decoding import POSTERIOR, Posteriors, Rule
 from isolingua.alignment.fast_align import TENSION_RANGE, Direction
 from isolingua.alignment.model import EncoderOptions, Model
@@ -116,8 +116,8 @@ def _cell_posteriors(block: Bitext, direction: str, model: Direction) -> np.ndar
 
 @dataclass(frozen=True, eq=False)
 class FastAlign(Model):
-    source_words: list[str]
-    target_words: list[str]
+    source_words: Vocabulary
+    target_words: Vocabulary
     learned: dict[str, Learned]  # by direction
 
     @classmethod
@@ -127,7 +127,7 @@ class FastAlign(Model):
         for direction in DIRECTIONS:
             trained = _trained(keyed, direction)
             learned[direction] = Learned(trained.table, trained.tension)
-        return cls(keyed.source.vocabulary, keyed.target.vocabulary, learned)
+        return cls(numbered(keyed.source.vocabulary), numbered(keyed.target.vocabulary), learned)
 
     @classmethod
     def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: Rule) -> Links:
@@ -155,8 +155,8 @@ class FastAlign(Model):
 
     def arrays(self) -> Arrays:
         arrays = {
-            "source_words": to_json(self.source_words),
-            "target_words": to_json(self.target_words),
+            "source_words": to_json(list(self.source_words)),
+            "target_words": to_json(list(self.target_words)),
         }
         for direction, (table, tension) in self.learned.items():
             arrays |= table.arrays(direction)
@@ -170,7 +170,7 @@ class FastAlign(Model):
         null = len(known_given)
         given_numbers = numbers_in(known_given, given.vocabulary)
         given_numbers[given_numbers == null] = -1
-        identical = numbers_in(given.vocabulary, produced.vocabulary)
+        identical = numbers_in(numbered(given.vocabulary), produced.vocabulary)
         identical[identical == len(given.vocabulary)] = -1
         produced_numbers = numbers_in(known_produced, produced.vocabulary)
         return Numbers(np.append(given_numbers, null), produced_numbers, identical, null)

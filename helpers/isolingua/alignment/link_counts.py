@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isolingua.alignment.bitext import numbers_in
+from isolingua.alignment.bitext import Vocabulary, numbered, numbers_in
 from isolingua.alignment.emissions import LEVELS, STEM_LENGTHS, Words
 from isolingua.alignment.forward_backward import KINDS
 from isolingua.alignment.spelling import romanized, signatures
@@ -21,7 +21,7 @@ FULLY_SMOOTHED = 20_000  # words a side; a toy corpus would never outweigh that 
 class Stems(NamedTuple):
     """One side's stems in the training text, for each level, and how often they occur."""
 
-    names: list[list[str]]
+    names: list[Vocabulary]
     counts: list[np.ndarray]
 
     @property
@@ -44,7 +44,7 @@ def _stems_by_level(vocabulary: list[str], latin: list[str]) -> list[list[str]]:
     ]
 
 
-def _spellings(names: list[list[str]], stems: list[list[str]], latin: list[str]) -> Spellings:
+def _spellings(names: list[Vocabulary], stems: list[list[str]], latin: list[str]) -> Spellings:
     numbers = [numbers_in(names[level], stems[level]) for level in range(LEVELS)]
     return Spellings(np.stack(numbers), signatures(latin))
 
@@ -58,7 +58,7 @@ def count_stems(tokens: Tokens) -> tuple[Stems, Spellings]:
     """The stems of a training text, and its vocabulary in their terms."""
     latin = [romanized(word) for word in tokens.vocabulary]
     stems = _stems_by_level(tokens.vocabulary, latin)
-    names = [list(dict.fromkeys(level)) for level in stems]
+    names = [numbered(level) for level in stems]
     spellings = _spellings(names, stems, latin)
     word_counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
     counts = [np.bincount(numbers, word_counts).astype(np.int64) for numbers in spellings.stems]
@@ -91,7 +91,7 @@ class LinkCounts:
         return MOST_SMOOTHING * float(np.sqrt(min(max(words, 1) / FULLY_SMOOTHED, 1)))
 
     @cached_property
-    def _totals(self) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    def totals(self) -> tuple[list[np.ndarray], list[np.ndarray]]:
         """For each level, the links of each source stem and of each target stem."""
         source_totals = []
         target_totals = []
@@ -102,7 +102,7 @@ class LinkCounts:
         return source_totals, target_totals
 
     def describe(self, source: Spellings, target: Spellings) -> tuple[Words, Words]:
-        source_totals, target_totals = self._totals
+        source_totals, target_totals = self.totals
         source_words = _describe(source, self.source, source_totals)
         target_words = _describe(target, self.target, target_totals)
         return source_words, target_words
@@ -112,7 +112,7 @@ class LinkCounts:
         for level, table in enumerate(self.tables):
             arrays |= table.arrays(f"links_{level}")
             for side, stems in (("source", self.source), ("target", self.target)):
-                arrays[f"{side}_stems_{level}"] = to_json(stems.names[level])
+                arrays[f"{side}_stems_{level}"] = to_json(list(stems.names[level]))
                 arrays[f"{side}_counts_{level}"] = stems.counts[level]
         return arrays
 
@@ -134,10 +134,15 @@ def read_link_counts(arrays: Arrays) -> LinkCounts:
         rows = len(source.names[level])
         columns = len(target.names[level])
         tables.append(read_table(arrays, f"links_{level}", rows, columns, np.float32))
-    return LinkCounts(
+    counts = LinkCounts(
         source,
         target,
         tables,
         read_array(arrays, "forward_jumps", np.float32, (2, target.classes, KINDS)),
         read_array(arrays, "reverse_jumps", np.float32, (2, source.classes, KINDS)),
     )
+    for stems, totals in zip((source, target), counts.totals, strict=True):
+        for occurrences, links in zip(stems.counts, totals, strict=True):
+            if (links > 2 * occurrences).any():  # a token has one link at most, but for rounding
+                raise ValueError("a stem has more links than it can have")
+    return counts

@@ -23,6 +23,8 @@ class Method(NamedTuple):
 
     def rule(self, symmetrize: str | None, threshold: float | None) -> Rule:
         """The rule that a caller asks for, completed by this method's defaults."""
+        if symmetrize in ALIGNERS:
+            raise InputError(f"{symmetrize!r} is no way to symmetrize; say method={symmetrize!r}")
         if symmetrize is not None and symmetrize not in SYMMETRIZE:
             raise InputError(
                 f"symmetrize must be one of {', '.join(SYMMETRIZE)}, not {symmetrize!r}"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from numbers import Integral
+from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple, Self
 
@@ -23,7 +24,7 @@ from isolingua.alignment.stored import read_array
 from isolingua.compute.cluster import completed
 from isolingua.compute.models import find_checkpoint
 from isolingua.compute.progress import progress
-from isolingua.encoding.interface import Spec
+from isolingua.encoding.interface import Spec, layer_numbers
 from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.errors import InputError
 from isolingua.io.store import Arrays, from_json, to_json
@@ -59,18 +60,18 @@ def _load(pinned: PinnedEncoder) -> TransformerEncoder:
     return encoder
 
 
-def _pin(model: object, layers: Sequence[int] | None, device: str) -> PinnedEncoder:
-    checkpoint = find_checkpoint(DEFAULT_MODEL if model is None else str(model))
+def _pin(model: str | Path | None, layers: Sequence[int] | None, device: str) -> PinnedEncoder:
+    checkpoint = find_checkpoint(DEFAULT_MODEL if model is None else model)
     config = checkpoint.load("AutoConfig").get_text_config()
+    depth = config.num_hidden_layers
     if layers is None and checkpoint.name == DEFAULT_MODEL:
         layers = DEFAULT_LAYERS
     if layers is None:
-        depth = config.num_hidden_layers
         layers = range((depth + 1) // 2, round(2 * depth / 3) + 1)
     if not all(isinstance(layer, Integral) for layer in layers):
         raise InputError(f"layers must be a list of whole numbers, not {layers!r}")
-    name = checkpoint.name if checkpoint.local else f"{checkpoint.name}@{checkpoint.revision}"
-    spec = Spec(name, tuple(int(layer) for layer in layers), CONTEXT, device)
+    numbers = layer_numbers(layers, depth, checkpoint.name)
+    spec = Spec(checkpoint.pinned_name, tuple(numbers), CONTEXT, device)
     return PinnedEncoder(spec, checkpoint.revision, config.hidden_size)
 
 
@@ -178,10 +179,9 @@ class Neural(Model):
     @classmethod
     def from_arrays(cls, arrays: Arrays, options: EncoderOptions) -> Self:
         stored = from_json(arrays["encoder"])
-        if not isinstance(stored["model"], str):
-            raise ValueError("its encoder has no name")
-        layers = [int(layer) for layer in stored["layers"]]
-        encoder = _pin(options.model or stored["model"], layers, options.device)
+        if not isinstance(stored["model"], str) or not isinstance(stored["layers"], list):
+            raise ValueError("its encoder has no name or no layers")
+        encoder = _pin(options.model or stored["model"], stored["layers"], options.device)
         if encoder.revision != stored["revision"]:
             raise InputError(
                 f"{encoder.spec.model} is not the encoder that this aligner was trained with; "

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isolingua.alignment.bitext import Vocabulary, numbered
 from isolingua.io.store import Arrays, from_json
 
 LARGEST = 1e12  # above any count, probability or weight, and far from overflow
@@ -42,13 +43,14 @@ def read_array(
     return np.asarray(array, dtype, order="C")
 
 
-def read_words(arrays: Arrays, name: str) -> list[str]:
+def read_words(arrays: Arrays, name: str) -> Vocabulary:
     words = from_json(arrays[name])
     if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
         raise ValueError(f"{name} must be a list of words")
-    if len(set(words)) < len(words):
+    vocabulary = numbered(words)
+    if len(vocabulary) < len(words):
         raise ValueError(f"{name} repeats a word")
-    return words
+    return vocabulary
 
 
 def read_table(arrays: Arrays, name: str, rows: int, columns: int, dtype: type) -> PairTable:

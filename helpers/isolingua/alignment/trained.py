@@ -8,7 +8,7 @@ from isolingua.alignment.bitext import Bitext, split_corpus
 from isolingua.alignment.methods import ALIGNERS, find_method
 from isolingua.alignment.model import EncoderOptions, Model, Scheduler
 from isolingua.arguments import type_checked
-from isolingua.errors import InputError
+from isolingua.errors import InputError, warn
 from isolingua.io.store import from_json, loading, save, to_json
 from isolingua.text.corpus import Corpus
 from isolingua.text.languages import language_of
@@ -21,8 +21,11 @@ if TYPE_CHECKING:
 DIRECTIONS = ("both", "forward", "reverse")
 
 
-def _codes(languages: Languages) -> list[str | None]:
-    return [label and (language_of(label) or label) for label in languages]
+def _differ(first: str | None, second: str | None) -> bool:
+    """Whether two labels are known to name different languages."""
+    if first is None or second is None:
+        return False
+    return (language_of(first) or first) != (language_of(second) or second)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,12 +41,9 @@ class Aligner:
         return f"Aligner({self.method}, tokenizer={self.tokenizer!r}, languages={self.languages})"
 
     def _split(self, corpus: Corpus) -> Bitext:
-        given = getattr(corpus, "languages", None) or (None, None)
-        for known, new in zip(_codes(self.languages), _codes(given), strict=True):
-            if known and new and known != new:
-                raise InputError(
-                    f"this aligner was trained on {self.languages}, but the corpus is {given}"
-                )
+        given = corpus.languages or (None, None)
+        if any(map(_differ, self.languages, given)):
+            warn(f"this aligner was trained on {self.languages}, but the corpus is {given}")
         return split_corpus(corpus, self.tokenizer, self.languages)
 
     @type_checked
