@@ -20,12 +20,17 @@ def test_spelling_is_compared_across_scripts():
     assert shared_bigrams("house", "дом") == 0
 
 
-def test_new_words_are_placed_by_spelling_and_by_stem(corpus):
+def test_new_words_are_placed_by_spelling(corpus):
     aligner = il.train_aligner(corpus, "hmm")
     names = il.read_parallel(["Tbilisi Nairobi 1987"], ["1987 Найроби Тбилиси"])
     assert aligner.align(names)[0] == [(0, 2), (1, 1), (2, 0)]
-    inflected = il.read_parallel(["waterish childlike"], ["Kinderhaft Wasserig"])
-    assert aligner.align(inflected)[0] == [(0, 1), (1, 0)]
+
+
+def test_new_words_are_placed_by_their_stems():
+    rows = [("horse", "Pferd"), ("child", "Kind"), ("book", "Buch"), ("tree", "Baum")]
+    aligner = il.train_aligner(il.read_parallel(rows * 4), "hmm")
+    new = il.read_parallel(["horses children"] * 2, ["Pferde Kinder", "Kinder Pferde"])
+    assert list(aligner.align(new)) == [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]
 
 
 def test_case_is_ignored_even_when_split_on_spaces(corpus):
