@@ -27,9 +27,10 @@ def test_new_words_are_placed_by_spelling(corpus):
 
 
 def test_new_words_are_placed_by_their_stems():
-    rows = [("horse", "Pferd"), ("child", "Kind"), ("book", "Buch"), ("tree", "Baum")]
-    aligner = il.train_aligner(il.read_parallel(rows * 4), "hmm")
-    new = il.read_parallel(["horses children"] * 2, ["Pferde Kinder", "Kinder Pferde"])
+    rows = [("horse", "Pferd"), ("woman", "Frau"), ("flower", "Blume"), ("tree", "Baum")]
+    rows += [("horse flower", "Blume Pferd"), ("tree woman", "Baum Frau")]
+    aligner = il.train_aligner(il.read_parallel(rows * 3), "hmm")
+    new = il.read_parallel(["horses flowers"] * 2, ["Pferde Blumen", "Blumen Pferde"])
     assert list(aligner.align(new)) == [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]
 
 
