@@ -1,0 +1,131 @@
+"""From a corpus to its lexicon."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from isolingua.alignment.bitext import split_corpus
+from isolingua.alignment.methods import find_method
+from isolingua.alignment.model import EncoderOptions, Scheduler
+from isolingua.arguments import require_type, type_checked
+from isolingua.errors import InputError
+from isolingua.lexicon.entries import best_candidates, entry_table
+from isolingua.lexicon.evidence import LinkedText
+from isolingua.lexicon.given_links import split_as_linked
+from isolingua.lexicon.glossary import Lexicon, require_top, strings, table_of
+from isolingua.lexicon.side import Side
+from isolingua.text.checks import warn_about_corpus
+from isolingua.text.corpus import Corpus
+from isolingua.text.languages import language_of
+from isolingua.text.links import Languages, Links
+
+if TYPE_CHECKING:
+    from isolingua.spaces.space_map import SpaceMap
+
+LEAST_SCORE = 0.02  # of the HMM's links that are summed
+
+
+def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
+    if languages is None:
+        return corpus.languages or (None, None)
+    labels = [] if isinstance(languages, str) else list(languages)
+    if len(labels) != 2 or not all(isinstance(label, str | None) for label in labels):
+        raise InputError(f'languages must be two codes, such as ("en", "de"), not {languages!r}')
+    codes = [label and language_of(label) for label in labels]
+    known = [language_of(label) for label in corpus.languages or ()]
+    if codes == known[::-1] and codes != known:
+        raise InputError(
+            f"the corpus is {corpus.languages}, not {tuple(labels)}; read it with those "
+            "languages, or use the lexicon's reversed()"
+        )
+    return labels[0], labels[1]
+
+
+def linked_text(
+    corpus: Corpus, languages: Languages, method: str, links: Links | None, options: EncoderOptions
+) -> LinkedText:
+    find_method(method, options)
+    if links is not None and method != "hmm":
+        raise InputError(f"the links are given, so no aligner runs; leave out method={method!r}")
+    cleaned = corpus.without_markup()
+    if links is None:
+        bitext = split_corpus(cleaned, "icu", languages)
+    else:
+        bitext = split_as_linked(corpus, cleaned, links)
+    if not bitext.cells:
+        raise InputError("the corpus has no pair with words on both sides")
+    warn_about_corpus(corpus, bitext.source.tokenizer)
+
+    weights = "links"
+    if links is None:
+        aligner = find_method("hmm" if method == "neural" else method, EncoderOptions())
+        is_hmm = method in ("hmm", "neural")
+        rule = aligner.rule(None, LEAST_SCORE if is_hmm else None)
+        links = aligner.model.train_and_link(bitext, EncoderOptions(), rule)
+        weights = "hmm" if is_hmm else weights
+    source = Side(cleaned.source, bitext.source, languages[0])
+    target = Side(cleaned.target, bitext.target, languages[1])
+    encoder = options if method == "neural" else None
+    return LinkedText(source, target, bitext, links, weights, encoder)
+
+
+def _with_mapping(
+    text: LinkedText, words: list[str] | None, top: int, mapping: "SpaceMap", link_weight: float
+) -> Lexicon:
+    from isolingua.lexicon.with_vectors import VectorRanking
+
+    matches, candidates = text.judge(words, top)
+    chosen = best_candidates(candidates, None)
+    attested = entry_table(chosen, matches, text.source, text.target)
+    attested["word_links"] = chosen["word_links"]
+    vectors = VectorRanking(mapping, attested, text.source, text.target, link_weight)
+    return Lexicon(vectors.table(top), text, top, vectors)
+
+
+@type_checked
+def build_lexicon(
+    corpus: Corpus,
+    languages: Sequence[str | None] | None = None,
+    *,
+    method: str = "hmm",
+    links: Links | None = None,
+    mapping: "SpaceMap | None" = None,
+    top: int = 3,
+    words: str | Iterable[str] | None = None,
+    link_weight: float = 0.5,
+    model: str | Path | None = None,
+    layers: Sequence[int] | None = None,
+    device: str = "auto",
+    scheduler: Scheduler = None,
+) -> Lexicon:
+    """Translate every word and term of a corpus. It needs no model and no dictionary.
+
+    Args:
+        languages: The two sides' languages, such as `("en", "de")`; by default the corpus's own.
+            They decide the word breaks, the base forms and the function words.
+        method: The aligner: `hmm`; `neural`, which also shows a few sentences of each doubtful
+            word to a multilingual encoder; or `fast_align`.
+        links: Your own links for the corpus, in place of an aligner's.
+        mapping: Adds senses, translation in context, and guesses for words outside the text.
+        top: The most translations to list for a word or a sense.
+        words: Only these words and phrases get entries. A phrase need not be a term by the
+            lexicon's own rules. With `neural`, only their sentences are encoded.
+        link_weight: With a mapping, the weight of a translation's share of the links beside its
+            CSLS. At 0 the vectors alone rank the translations.
+        model, layers, device, scheduler: For `neural`, as in `align`.
+    """
+    require_top(top)
+    if not 0 <= link_weight < np.inf:
+        raise InputError(f"link_weight must be a finite number, at least 0, not {link_weight}")
+    if mapping is not None:
+        from isolingua.spaces.space_map import SpaceMap
+
+        require_type("build_lexicon(): `mapping`", mapping, SpaceMap)
+    wanted = None if words is None else strings("words", words)
+    options = EncoderOptions(model, layers, device, scheduler)
+    text = linked_text(corpus, _languages(corpus, languages), method, links, options)
+    if mapping is not None:
+        return _with_mapping(text, wanted, top, mapping, link_weight)
+    return Lexicon(table_of(text, wanted, top), text, top)

@@ -1,0 +1,69 @@
+"""The tiny encoders are random, so the vectors' guesses are as bad as can be."""
+
+import pytest
+
+import isolingua as il
+from isolingua.lexicon.from_mapping import lexicon as lexicon_of_mapping
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def lexicon(corpus, mapping):
+    return il.build_lexicon(corpus, ("en", "de"), mapping=mapping)
+
+
+def test_the_table_has_the_columns_of_both(lexicon, sample_lexicon, mapping):
+    assert set(lexicon.table) == {*sample_lexicon.table, *lexicon_of_mapping(mapping)}
+    assert set(lexicon.table["word"]) == set(sample_lexicon.table["word"])
+    assert lexicon.table.drop(columns="score").notna().all(axis=None)
+    assert not lexicon.table.duplicated(["word", "sense", "translation"]).any()
+
+
+def test_a_guess_never_overrides_good_links(corpus, mapping, sample_lexicon):
+    table = il.build_lexicon(corpus, ("en", "de"), mapping=mapping, link_weight=0.01).table
+    firsts = table[table["rank"] == 1].drop_duplicates("word", keep=False).set_index("word")
+    sure = sample_lexicon.filter(0.6, top=1).table.set_index("word")["translation"]
+    words = sure.index.intersection(firsts.index)
+    assert firsts["translation"][words].tolist() == sure[words].tolist()
+
+
+def test_a_guess_is_marked(lexicon):
+    guesses = lexicon.table[~lexicon.table["attested"]]
+    assert len(guesses)
+    assert (guesses[["links", "confidence"]] == 0).all(axis=None)
+    assert set(guesses["example_source"]) == {""}
+
+
+def test_without_link_weight_the_vectors_decide(corpus, mapping):
+    table = il.build_lexicon(corpus, ("en", "de"), mapping=mapping, link_weight=0, top=1).table
+    both = table.merge(lexicon_of_mapping(mapping, top=1), on=["word", "sense"])
+    assert len(both) > 100
+    assert both["translation_x"].tolist() == both["translation_y"].tolist()
+    assert both["score_x"].tolist() == pytest.approx(both["score_y"].tolist(), abs=1e-4)
+
+
+def test_each_sense_has_its_rows(lexicon):
+    split = lexicon.table[lexicon.table["sense"] == 2]
+    assert len(split)
+    assert set(split["rank"]) == {1, 2, 3}
+
+
+def test_a_word_outside_the_text_is_guessed(lexicon):
+    rows = lexicon.translate("zebra")
+    assert rows["rank"].tolist() == [1, 2, 3]
+    assert not rows["attested"].any()
+
+
+def test_a_word_in_context_keeps_its_attested_translations(corpus, mapping):
+    lexicon = il.build_lexicon(corpus, ("en", "de"), mapping=mapping, link_weight=5)
+    here = lexicon.translate("house", "The house is old.")
+    there = lexicon.translate("house", "We sold our house.")
+    assert "haus" in set(here["translation"])
+    assert here["score"].tolist() != there["score"].tolist()
+
+
+def test_grouping_merges_the_senses(lexicon):
+    table = lexicon.by_base_form().table
+    assert "sense" not in table
+    assert not table.duplicated(["word", "translation"]).any()
