@@ -174,6 +174,7 @@ languages:
   ar: {{model: {berts[1]}}}
 model: {gpt}
 aligner_model: {berts[1]}
+aligner_layers: [3]
 target_languages: [de, ar]
 budgets: [5000, 20000]
 grid: {folder / "grid.yml"}

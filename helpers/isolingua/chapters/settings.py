@@ -105,7 +105,7 @@ class TextSettings(Checked):
     )
     aligner_model: str = setting(DEFAULT_MODEL, "The multilingual encoder of `neural`.")
     aligner_layers: list[int] | None = setting(
-        None, "Its layers to average. By default from half to two thirds of the way up."
+        None, "Its layers to average. By default layer 6, or another model's middle ones."
     )
     symmetrize: Annotated[str, one_of(SYMMETRIZE)] = setting(
         "intersect",
