@@ -24,6 +24,10 @@ parts:
       - file: notebooks/12_your_corpus
       - file: notebooks/13_your_model
       - file: notebooks/14_sweeps
+  - caption: "Part IV: Beyond the papers"
+    numbered: 1
+    chapters:
+      - file: notebooks/15_links
   - caption: Findings
     chapters:
       - file: book/claims
@@ -40,6 +44,7 @@ parts:
       - file: book/formats
       - file: book/checks
       - file: book/aligners
+      - file: book/lexicon
       - file: book/models
       - file: book/cache
       - file: book/data

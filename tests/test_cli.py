@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 import isolingua as il
@@ -43,6 +44,24 @@ def test_raw_chinese_is_printed_with_the_words_that_its_links_count(write, capsy
     assert max(int(link.split("-")[1]) for link in links.split()) < len(target.split())
 
 
+def test_lexicon_writes_what_the_function_gives_and_filters_it(corpus, write, tmp_path):
+    source = write("en", "\n".join(corpus.source[:300]))
+    target = write("de", "\n".join(corpus.target[:300]))
+    command = ["lexicon", str(source), str(target), "--languages", "en", "de"]
+    il.build_lexicon(il.read_parallel(source, target), ("en", "de")).save(tmp_path / "expected.tsv")
+    assert main([*command, "--out", str(tmp_path / "all.tsv")]) == 0
+    assert (tmp_path / "all.tsv").read_bytes() == (tmp_path / "expected.tsv").read_bytes()
+
+    outs = ["--out", str(tmp_path / "few.tsv"), "--out", str(tmp_path / "few.xlsx")]
+    filters = ["--min-confidence", "0.8", "--no-function-words", "--base-forms", "--top", "1"]
+    assert main([*command, *outs, *filters]) == 0
+    few = pd.read_csv(tmp_path / "few.tsv", sep="\t").set_index("word")
+    assert few["confidence"].min() >= 0.8
+    assert few["translation_written"]["film"] == "Film"
+    assert "the" not in few.index
+    assert len(pd.read_excel(tmp_path / "few.xlsx")) == len(few)
+
+
 @pytest.mark.parametrize(
     "arguments, cause",
     [
@@ -53,6 +72,8 @@ def test_raw_chinese_is_printed_with_the_words_that_its_links_count(write, capsy
         (["run", "--out", str(project_root() / "notebooks")], "--publish"),
         (["run", "absent.ipynb"], "absent.ipynb: no such file"),
         (["run", "05", "--timeout", "0"], "timeout must be a number of seconds above 0"),
+        (["lexicon", "absent", "--out", "a.pdf"], "must end in one of .tsv"),
+        (["lexicon", "a.tsv", "--out", "./a.tsv"], "is an input"),
         (["build", "absent"], "holds no executed chapter"),
         (["sweep", "layer"], "did you mean 'layers'"),
     ],

@@ -66,6 +66,7 @@ from .spaces.space_map import SpaceMap as SpaceMap
 from .spaces.static import input_embeddings as input_embeddings
 from .spaces.static import static_anchors as static_anchors
 from .spaces.static import train_fasttext as train_fasttext
+from .spaces.vector_mapping import map_vectors as map_vectors
 from .text.checks import check_corpus as check_corpus
 from .text.corpus import Corpus as Corpus
 from .text.dictionary import Dictionary as Dictionary

@@ -25,7 +25,7 @@ def _assignment(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _folder(text: str) -> Path:
+def _path(text: str) -> Path:
     """A shell leaves the ~ of `--out=~/runs` as it is."""
     return Path(text).expanduser()
 
@@ -151,6 +151,46 @@ def _align(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _lexicon(arguments: argparse.Namespace) -> int:
+    from isolingua.io.links import read_links
+    from isolingua.lexicon.building import build_lexicon
+    from isolingua.lexicon.export import check_path
+
+    paths = [check_path(path) for path in arguments.out]
+    inputs = [arguments.file, arguments.target_file, arguments.links]
+    for path in paths:
+        if any(name and _path(name).resolve() == path.resolve() for name in inputs):
+            raise InputError(f"{path}: is an input; choose another name for --out")
+    if not 0 <= arguments.min_confidence <= 1:
+        raise InputError(f"--min-confidence must be from 0 to 1, not {arguments.min_confidence}")
+
+    corpus = _read_corpus(arguments, keep_markup=False)
+    links = None
+    if arguments.links:
+        links = read_links(arguments.links, corpus, encoding=arguments.encoding)
+    lexicon = build_lexicon(
+        corpus,
+        method=arguments.method,
+        links=links,
+        top=arguments.top,
+        model=arguments.model,
+        layers=arguments.layers,
+        device=arguments.device,
+    )
+    lexicon = lexicon.filter(
+        min_confidence=arguments.min_confidence,
+        min_count=arguments.min_count,
+        function_words=arguments.function_words,
+        numbers=arguments.numbers,
+    )
+    if arguments.base_forms:
+        lexicon = lexicon.by_base_form()
+    for path in paths:
+        lexicon.save(path)
+    print(corpus, lexicon, sep="; ", file=sys.stderr)
+    return 0
+
+
 def _add_timeout(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--timeout", type=float, metavar="SECONDS", help="fail at a cell that takes longer"
@@ -171,7 +211,7 @@ def _add_run(commands: Commands) -> None:
         metavar="NAME=VALUE",
         help="set a parameter in each chapter that has it",
     )
-    run.add_argument("--out", type=_folder, help="the folder to write (default: runs/PROFILE)")
+    run.add_argument("--out", type=_path, help="the folder to write (default: runs/PROFILE)")
     run.add_argument("--scheduler", metavar="ADDRESS", help="encode on this Dask cluster")
     run.add_argument("--no-build", action="store_true", help="do not build the site")
     run.add_argument("--publish", action="store_true", help="also store the outputs in notebooks/")
@@ -181,14 +221,14 @@ def _add_run(commands: Commands) -> None:
 
 def _add_build(commands: Commands) -> None:
     build = commands.add_parser("build", help="build the site from stored outputs")
-    build.add_argument("dir", nargs="?", type=_folder, help="a run (default: the published book)")
+    build.add_argument("dir", nargs="?", type=_path, help="a run (default: the published book)")
     build.set_defaults(command=_build)
 
 
 def _add_sweep(commands: Commands) -> None:
     sweep = commands.add_parser("sweep", help="run a chapter over a grid of parameters")
     sweep.add_argument("grid", help="a YAML file, or the name of a grid that comes with the book")
-    sweep.add_argument("--out", type=_folder, help="the folder to write (default: runs/GRID)")
+    sweep.add_argument("--out", type=_path, help="the folder to write (default: runs/GRID)")
     sweep.add_argument("--profile", help="use this profile in place of the grid's")
     sweep.add_argument("--jobs", type=int, default=1, help="points to run at once (default: 1)")
     sweep.add_argument("--scheduler", metavar="ADDRESS", help="run the points on this Dask cluster")
@@ -234,6 +274,28 @@ def _add_align(commands: Commands) -> None:
     align.set_defaults(command=_align)
 
 
+def _add_lexicon(commands: Commands) -> None:
+    lexicon = commands.add_parser("lexicon", help="translate the words and terms of parallel text")
+    _add_parallel_text(lexicon)
+    lexicon.add_argument(
+        "--out",
+        action="append",
+        required=True,
+        metavar="FILE",
+        help="a .tsv, .csv, .xlsx, .tbx or .html file; give it again for another",
+    )
+    lexicon.add_argument("--method", default="hmm", help="hmm (the default), neural or fast_align")
+    lexicon.add_argument("--links", metavar="FILE", help="use these links, and no aligner")
+    lexicon.add_argument("--top", type=int, default=3, help="translations a word (default: 3)")
+    lexicon.add_argument("--min-confidence", type=float, default=0, help="from 0 to 1")
+    lexicon.add_argument("--min-count", type=int, default=1, help="occurrences of a word")
+    lexicon.add_argument("--base-forms", action="store_true", help="group entries by base form")
+    lexicon.add_argument("--no-function-words", dest="function_words", action="store_false")
+    lexicon.add_argument("--no-numbers", dest="numbers", action="store_false")
+    _add_encoder(lexicon)
+    lexicon.set_defaults(command=_lexicon)
+
+
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="isolingua", description="Compare two languages fairly.")
     top.add_argument("--version", action="version", version=f"isolingua {__version__}")
@@ -242,6 +304,7 @@ def parser() -> argparse.ArgumentParser:
     _add_build(commands)
     _add_sweep(commands)
     _add_align(commands)
+    _add_lexicon(commands)
     return top
 
 
