@@ -152,10 +152,8 @@ def test_a_fault_of_the_corpus_is_reported_once(french):
         ({"mapping": "mapping.npz"}, "fit_mapping"),
         ({"words": [1]}, "each item of `words`"),
         ({"model": "bert"}, "no encoder"),
-        ({"link_weight": float("nan")}, "finite"),
         ({"links": links_from([[(0, 0)]])}, "of 1 pairs"),
         ({"links": links_from([[(0, 50)]] * 200)}, "line 1 has a link beyond"),
-        ({"links": links_from([[(0, 0)]] * 200), "method": "neural"}, "no aligner runs"),
     ],
 )
 def test_bad_options_are_refused(french, options, message):

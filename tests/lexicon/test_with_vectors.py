@@ -67,3 +67,9 @@ def test_grouping_merges_the_senses(lexicon):
     table = lexicon.by_base_form().table
     assert "sense" not in table
     assert not table.duplicated(["word", "translation"]).any()
+
+
+def test_a_mapping_can_be_added_later(lexicon, sample_lexicon, mapping):
+    assert sample_lexicon.with_mapping(mapping).table.equals(lexicon.table)
+    with pytest.raises(il.InputError, match="finite"):
+        sample_lexicon.with_mapping(mapping, float("nan"))

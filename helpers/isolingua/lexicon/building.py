@@ -1,22 +1,20 @@
 """From a corpus to its lexicon."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from isolingua.alignment.bitext import split_corpus
 from isolingua.alignment.methods import find_method
 from isolingua.alignment.model import EncoderOptions, Scheduler
-from isolingua.arguments import require_type, type_checked
+from isolingua.arguments import type_checked
 from isolingua.errors import InputError
-from isolingua.lexicon.entries import best_candidates, entry_table
 from isolingua.lexicon.evidence import LinkedText
 from isolingua.lexicon.given_links import split_as_linked
-from isolingua.lexicon.glossary import Lexicon, require_top, strings, table_of
+from isolingua.lexicon.glossary import Lexicon, require_mapping, require_top, strings, table_of
 from isolingua.lexicon.side import Side
-from isolingua.text.checks import warn_about_corpus
+from isolingua.text.checks import sides_of, warn_about_corpus
 from isolingua.text.corpus import Corpus
 from isolingua.text.languages import language_of
 from isolingua.text.links import Languages, Links
@@ -25,6 +23,12 @@ if TYPE_CHECKING:
     from isolingua.spaces.space_map import SpaceMap
 
 LEAST_SCORE = 0.02  # of the HMM's links that are summed
+# A full stop between two sentences that lack a space. ICU would take "end.Then" for one word.
+_RUN_ON = re.compile(r"\.(?<=[a-zß-ÿ]{3}\.)(?=[A-ZÀ-Þ][a-zß-ÿ])")
+
+
+def _with_spaces(sentences: Sequence[str]) -> list[str]:
+    return [_RUN_ON.sub(". ", sentence) for sentence in sentences]
 
 
 def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
@@ -47,11 +51,11 @@ def linked_text(
     corpus: Corpus, languages: Languages, method: str, links: Links | None, options: EncoderOptions
 ) -> LinkedText:
     find_method(method, options)
-    if links is not None and method != "hmm":
-        raise InputError(f"the links are given, so no aligner runs; leave out method={method!r}")
+    sides_of(corpus)  # refuses anything but strings
     cleaned = corpus.without_markup()
     if links is None:
-        bitext = split_corpus(cleaned, "icu", languages)
+        spaced = Corpus(_with_spaces(cleaned.source), _with_spaces(cleaned.target))
+        bitext = split_corpus(spaced, "icu", languages)
     else:
         bitext = split_as_linked(corpus, cleaned, links)
     if not bitext.cells:
@@ -69,19 +73,6 @@ def linked_text(
     target = Side(cleaned.target, bitext.target, languages[1])
     encoder = options if method == "neural" else None
     return LinkedText(source, target, bitext, links, weights, encoder)
-
-
-def _with_mapping(
-    text: LinkedText, words: list[str] | None, top: int, mapping: "SpaceMap", link_weight: float
-) -> Lexicon:
-    from isolingua.lexicon.with_vectors import VectorRanking
-
-    matches, candidates = text.judge(words, top)
-    chosen = best_candidates(candidates, None)
-    attested = entry_table(chosen, matches, text.source, text.target)
-    attested["word_links"] = chosen["word_links"]
-    vectors = VectorRanking(mapping, attested, text.source, text.target, link_weight)
-    return Lexicon(vectors.table(top), text, top, vectors)
 
 
 @type_checked
@@ -107,7 +98,7 @@ def build_lexicon(
             They decide the word breaks, the base forms and the function words.
         method: The aligner: `hmm`; `neural`, which also shows a few sentences of each doubtful
             word to a multilingual encoder; or `fast_align`.
-        links: Your own links for the corpus, in place of an aligner's.
+        links: Your own links for the corpus, in place of the HMM's or fast_align's.
         mapping: Adds senses, translation in context, and guesses for words outside the text.
         top: The most translations to list for a word or a sense.
         words: Only these words and phrases get entries. A phrase need not be a term by the
@@ -117,15 +108,10 @@ def build_lexicon(
         model, layers, device, scheduler: For `neural`, as in `align`.
     """
     require_top(top)
-    if not 0 <= link_weight < np.inf:
-        raise InputError(f"link_weight must be a finite number, at least 0, not {link_weight}")
     if mapping is not None:
-        from isolingua.spaces.space_map import SpaceMap
-
-        require_type("build_lexicon(): `mapping`", mapping, SpaceMap)
+        require_mapping(mapping, link_weight)
     wanted = None if words is None else strings("words", words)
     options = EncoderOptions(model, layers, device, scheduler)
     text = linked_text(corpus, _languages(corpus, languages), method, links, options)
-    if mapping is not None:
-        return _with_mapping(text, wanted, top, mapping, link_weight)
-    return Lexicon(table_of(text, wanted, top), text, top)
+    lexicon = Lexicon(table_of(text, wanted, top), text, top, wanted)
+    return lexicon if mapping is None else lexicon.with_mapping(mapping, link_weight)

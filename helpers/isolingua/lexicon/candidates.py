@@ -52,6 +52,10 @@ def described(candidates: pd.DataFrame, source: Side, target: Side) -> pd.DataFr
         candidates[f"{column}_base"] = np.array(bases, object)[rows]
         candidates[f"{column}_count"] = count_in_text(side.keys.ids, spans)[rows]
         bits.append(signatures([romanized(key) for key in keys])[rows])
+    # A word can be linked to two like words of one sentence.
+    most = candidates[["word_count", "translation_count"]].min(axis=1)
+    for column in ("links", "mass", "exclusive"):
+        candidates[column] = np.minimum(candidates[column], most)
     word_bits, translation_bits = bits
     shared = np.bitwise_count(word_bits & translation_bits).sum(axis=1)
     in_either = np.bitwise_count(word_bits | translation_bits).sum(axis=1)

@@ -27,6 +27,7 @@ COLUMNS = [
 ]
 KEYS = ["word_key", "translation_key"]
 LOWER_CASE_VOTES = 3  # a capital often belongs to a name that the word is a part of
+GUESSED_CASE_VOTES = 0.1  # the first word of a sentence does not show its case
 EXAMPLE_LENGTH = 12  # tokens
 
 
@@ -55,7 +56,9 @@ def _usual_spans(uses: pd.DataFrame, column: str, side: Side) -> Spans:
     spans = spans_in(uses, column)
     written = side.written
     is_lower = np.array([word.islower() for word in written.vocabulary], bool)
-    votes = uses["score"] * np.where(is_lower[written.ids[spans.start]], LOWER_CASE_VOTES, 1)
+    is_lower_word = is_lower[written.ids[spans.start]] & (spans.length == 1)
+    votes = uses["score"] * np.where(is_lower_word, LOWER_CASE_VOTES, 1)
+    votes *= np.where(side.has_forced_capital[spans.start], GUESSED_CASE_VOTES, 1)
     totals = votes.groupby([uses["entry"], codes_of(written.ids, spans)]).transform("sum")
     return spans.where(_first_by(uses["entry"].to_numpy(), totals.to_numpy()))
 

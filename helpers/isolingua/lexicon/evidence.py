@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,9 +15,9 @@ from isolingua.lexicon.forms import term_key
 from isolingua.lexicon.matches import find_matches, with_guesses
 from isolingua.lexicon.projection import token_links
 from isolingua.lexicon.second_opinion import neural_links, shortest_uses
-from isolingua.lexicon.side import FUNCTION, NUMBER, Side
-from isolingua.lexicon.spans import Spans
-from isolingua.lexicon.terms import occurrences, words_and_terms
+from isolingua.lexicon.side import FUNCTION, NUMBER, SYMBOL, Side
+from isolingua.lexicon.spans import Spans, joined, single_tokens
+from isolingua.lexicon.terms import find_terms, occurrences
 from isolingua.text.links import Links
 
 DOUBTFUL = 0.9  # the neural aligner is asked about a word whose best confidence is below this
@@ -47,15 +48,20 @@ class LinkedText:
             links=replace(self.links, source=self.links.target, target=self.links.source),
         )
 
+    @cached_property
+    def terms(self) -> Spans:
+        return find_terms(self.source)
+
     def spans(self, words: Collection[str] | None) -> Spans:
         """Every use of these words and terms, or of all."""
         if words is None:
-            return words_and_terms(self.source)
+            tokens = np.flatnonzero(self.source.kinds != SYMBOL)
+            return joined([single_tokens(tokens), self.terms])
         return occurrences(self.source, {term_key(word, self.source.language) for word in words})
 
     def matches(self, spans: Spans) -> pd.DataFrame:
         links = token_links(self.links, self.source, self.target)
-        matches = find_matches(self.source, self.target, spans, links)
+        matches = find_matches(self.source, self.target, spans, self.terms, links)
         return with_guesses(matches, self.source, self.target, spans, links)
 
     def candidates(self, matches: pd.DataFrame, keep: int) -> pd.DataFrame:
@@ -75,7 +81,7 @@ class LinkedText:
         lines = np.unique(self.source.sentence_of[uses.start])
         links = neural_links(self.bitext, lines, self.encoder or EncoderOptions())
         between_tokens = token_links(links, self.source, self.target)
-        found = find_matches(self.source, self.target, uses, between_tokens)
+        found = find_matches(self.source, self.target, uses, self.terms, between_tokens)
         found = found.assign(checked=found["score"], score=np.float32(0), exclusive=np.float32(0))
         checks = pd.Series(self.source.codes(uses)).value_counts()
         both = pd.concat([matches[matches["word"].isin(checks.index)], found], ignore_index=True)

@@ -61,10 +61,12 @@ def is_common_word(word: str, language: str | None) -> bool:
 def base_form(word: str, language: str | None) -> str:
     """simplemma's base form of a written word. Abbreviations and names stay as they are."""
     code = _simplemma_code(language)
+    if code == "en" and word.endswith(("'s", "’s")) and word[0].isupper():
+        return word[:-2]
     if code is None or len(word) < 2 or not word[-1].isalpha() or word[1:] != word[1:].lower():
         return word
     base = simplemma.lemmatize(word, code)
-    if base.lower() == word.lower():
+    if base.lower() == word.lower() or not simplemma.is_known(base, code):
         return word
     if word[0].isupper() and not base[0].isupper():
         return word

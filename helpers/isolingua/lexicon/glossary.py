@@ -22,6 +22,7 @@ from isolingua.text.links import Languages
 
 if TYPE_CHECKING:
     from isolingua.lexicon.with_vectors import VectorRanking
+    from isolingua.spaces.space_map import SpaceMap
 
 Step = Callable[[pd.DataFrame, Languages], pd.DataFrame]
 WRONG_WAY = 2  # times as many test words are found among the translations as among the words
@@ -37,6 +38,14 @@ def strings(name: str, values: str | Iterable[str]) -> list[str]:
 def require_top(top: int | None) -> None:
     if top is not None and top < 1:
         raise InputError(f"top must be at least 1, not {top}")
+
+
+def require_mapping(mapping: "SpaceMap", link_weight: float) -> None:
+    from isolingua.spaces.space_map import SpaceMap
+
+    require_type("`mapping`", mapping, SpaceMap)
+    if not 0 <= link_weight < np.inf:
+        raise InputError(f"link_weight must be a finite number, at least 0, not {link_weight}")
 
 
 def table_of(text: LinkedText, words: Collection[str] | None, top: int) -> pd.DataFrame:
@@ -57,6 +66,7 @@ class Lexicon:
     table: pd.DataFrame
     _text: LinkedText
     _top: int
+    _words: list[str] | None = None
     _vectors: "VectorRanking | None" = None
     _steps: tuple[Step, ...] = ()
 
@@ -124,12 +134,28 @@ class Lexicon:
                 warn(f"{reason}, so the words of that side keep their own forms")
         return self._after(tables.by_base_form)
 
+    @type_checked
+    def with_mapping(self, mapping: "SpaceMap", link_weight: float = 0.5) -> "Lexicon":
+        """The lexicon that `build_lexicon` gives with this mapping, without aligning again."""
+        from isolingua.lexicon.with_vectors import VectorRanking
+
+        require_mapping(mapping, link_weight)
+        source = self._text.source
+        target = self._text.target
+        matches, candidates = self._text.judge(self._words, self._top)
+        chosen = best_candidates(candidates, None)
+        attested = entry_table(chosen, matches, source, target)
+        attested["word_links"] = chosen["word_links"]
+        vectors = VectorRanking(mapping, attested, source, target, link_weight)
+        table = self._with_steps(vectors.table(self._top), self.languages)
+        return replace(self, table=table, _vectors=vectors)
+
     @cached_property
     def _reverse(self) -> "Lexicon":
         text = self._text.reversed()
         source, target = self.languages
         table = self._with_steps(table_of(text, None, self._top), (target, source))
-        return Lexicon(table, text, self._top, None, self._steps)
+        return Lexicon(table, text, self._top, _steps=self._steps)
 
     def reversed(self) -> "Lexicon":
         """The lexicon of the other direction, from the same links and with the same filters.

@@ -15,6 +15,7 @@ from isolingua.lexicon.spans import Spans, ranges, single_tokens
 PAIR = ["word", "translation"]
 GUESS = 0.01  # the score of words that merely share a sentence pair
 GUESSED_FROM = 5  # occurrences
+SURE = 0.9  # the score of a phrase that is believed without repetition
 USUAL_SHARE = 0.5  # of a word's links to a target word, in which that is part of one phrase
 
 
@@ -73,12 +74,31 @@ def _word_to_phrase(source: Side, target: Side, words: Spans, links: TokenLinks)
     is_usual = times >= USUAL_SHARE * with_core[table.index]
     # In a script without spaces, the pieces of one word often come as several tokens.
     is_unspaced = target.unspaced[table["translation_start"]]
-    is_sure = (times > 1) | (table["score"] > 0.9) | is_unspaced
+    is_sure = (times > 1) | (table["score"] > SURE) | is_unspaced
     return table[is_usual & is_sure]
 
 
-def find_matches(source: Side, target: Side, spans: Spans, links: TokenLinks) -> pd.DataFrame:
-    """The matches that the links give these source spans."""
+def _of_a_whole_term(
+    to_words: pd.DataFrame, source: Side, target: Side, terms: Spans, links: TokenLinks
+) -> np.ndarray:
+    """Whether each link's target word translates a term around its source word: 纽约 is no York."""
+    table = _projected(source, target, terms, links)
+    table = table[table["translation_length"] == 1]
+    lengths = table["word_length"].to_numpy()
+    tokens = ranges(table["word_start"].to_numpy(), lengths)
+    times = np.repeat(table.groupby(PAIR)["score"].transform("size"), lengths)
+    is_usual = times > USUAL_SHARE * source.counts[source.keys.ids[tokens]]
+    is_sure = np.repeat(table["score"], lengths) > SURE
+    keep = ((times > 1) & (is_usual | is_sure)).to_numpy()
+    term_translation = np.full(len(source), -1)
+    term_translation[tokens[keep]] = np.repeat(table["translation_start"], lengths)[keep]
+    return term_translation[to_words["word_start"]] == to_words["translation_start"].to_numpy()
+
+
+def find_matches(
+    source: Side, target: Side, spans: Spans, terms: Spans, links: TokenLinks
+) -> pd.DataFrame:
+    """The matches that the links give these source spans. `terms` are all those of the source."""
     words = spans.where(spans.length == 1)
     to_words = _word_to_word(source, target, words, links)
     to_phrases = _word_to_phrase(source, target, words, links)
@@ -90,6 +110,7 @@ def find_matches(source: Side, target: Side, spans: Spans, links: TokenLinks) ->
     remaining = 1 - 0.9 * taken[to_words["word_start"]]
     to_words["score"] *= remaining
     to_words["exclusive"] *= remaining
+    to_words.loc[_of_a_whole_term(to_words, source, target, terms, links), "exclusive"] = 0
     of_spans = pd.concat([to_phrases, of_terms]).drop(columns="core")
     return pd.concat([to_words, of_spans], ignore_index=True)
 

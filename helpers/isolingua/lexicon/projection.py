@@ -5,11 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from isolingua.lexicon.side import CONTENT, FUNCTION, SYMBOL, Side
+from isolingua.lexicon.side import CONTENT, FUNCTION, NUMBER, SYMBOL, Side
 from isolingua.lexicon.spans import LONGEST, Spans
 from isolingua.text.links import Links
 
 LEAST_PULL = 0.25  # the score that draws a target word into a translation
+TAKEN = 0.75  # the score by which other words claim a function word, which then ends a translation
+# The score of a translation that has a word without a link, on that side.
+UNLINKED_SOURCE = 0.2
+UNLINKED_TARGET = 0.5
+LEAST_SCORE = 0.02
 LONGEST_GAP = 3  # function words inside a translation
 
 
@@ -39,46 +44,80 @@ def token_links(links: Links, source: Side, target: Side) -> TokenLinks:
     )
 
 
+class _Tokens(NamedTuple):
+    """What the kernels need of the two sides."""
+
+    source_kinds: np.ndarray
+    kinds: np.ndarray  # of the target, as all that follow
+    lone_characters: np.ndarray
+    bound_to_next: np.ndarray
+    pull: np.ndarray  # the scores of each token's links to the span at hand
+
+
 @njit(cache=True)
-def _edge(
-    core: int,
-    step: int,
-    limit: int,
-    pull: np.ndarray,
-    totals: np.ndarray,
-    kinds: np.ndarray,
-) -> int:
+def _edge(core: int, step: int, limit: int, links: TokenLinks, tokens: _Tokens) -> int:
     """The last token on one side of the core that belongs to the translation."""
     edge = core
     for token in range(core + step, limit, step):
-        elsewhere = totals[token] - pull[token]
-        if kinds[token] == SYMBOL or abs(token - edge) > LONGEST_GAP + 1:
+        pull = tokens.pull[token]
+        elsewhere = links.target_totals[token] - pull
+        gap = abs(token - edge) - 1
+        is_bound = gap == 0 and tokens.bound_to_next[min(token, edge)]
+        if tokens.kinds[token] == SYMBOL or gap > LONGEST_GAP:
             break
-        if kinds[token] == FUNCTION:
-            if elsewhere > 0.75:
+        if tokens.kinds[token] == FUNCTION:
+            if elsewhere > TAKEN:
                 break
-        elif pull[token] >= LEAST_PULL and pull[token] > elsewhere:
+        elif is_bound or (pull >= LEAST_PULL and pull > elsewhere):
             edge = token
-        elif elsewhere >= LEAST_PULL or abs(token - edge) > 1:
+        elif elsewhere >= LEAST_PULL or gap > 0:
             break
+        elif tokens.lone_characters[token]:
+            edge = token
     return edge
 
 
 @njit(cache=True)
+def _with_units(first: int, last: int, line_end: int, tokens: _Tokens) -> tuple[int, int]:
+    """In 2019 年 12 月, each character belongs to the number before it."""
+    if first < last and tokens.lone_characters[first] and tokens.kinds[first + 1] == NUMBER:
+        first += 1
+    if last + 1 < line_end and tokens.kinds[last] == NUMBER and tokens.lone_characters[last + 1]:
+        last += 1
+    return first, last
+
+
+@njit(cache=True)
+def _weakest(
+    words: tuple[int, int], first: int, last: int, links: TokenLinks, tokens: _Tokens
+) -> float:
+    """The score of the content word, on either side, that fits the translation worst."""
+    # Only one direction can join many words to one, so each of them has half a score at most.
+    weakest = 1.0
+    for token in range(first, last + 1):
+        if tokens.kinds[token] == CONTENT:
+            weakest = min(weakest, max(2 * tokens.pull[token], UNLINKED_TARGET))
+    for word in range(words[0], words[1]):
+        inside = 0.0
+        for link in range(links.bounds[word], links.bounds[word + 1]):
+            if first <= links.target[link] <= last:
+                inside += links.scores[link]
+        if tokens.source_kinds[word] != FUNCTION:
+            outside = links.source_totals[word] - inside
+            weakest = min(weakest, 2 * inside + UNLINKED_SOURCE, 1 - outside)
+    return max(weakest, LEAST_SCORE)
+
+
+@njit(cache=True)
 def _project(
-    spans: Spans,
-    line_starts: np.ndarray,
-    line_ends: np.ndarray,
-    links: TokenLinks,
-    source_kinds: np.ndarray,
-    target_kinds: np.ndarray,
+    spans: Spans, line_starts: np.ndarray, line_ends: np.ndarray, links: TokenLinks, tokens: _Tokens
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     count = len(spans.start)
     starts = np.zeros(count, np.int64)
     lengths = np.zeros(count, np.int8)
     scores = np.zeros(count, np.float32)
     cores = np.zeros(count, np.int64)
-    pull = np.zeros(len(target_kinds), np.float32)
+    pull = tokens.pull
     for row in range(count):
         start = spans.start[row]
         stop = start + spans.length[row]
@@ -86,29 +125,17 @@ def _project(
         for link in range(links.bounds[start], links.bounds[stop]):
             token = links.target[link]
             pull[token] += links.scores[link]
-            if target_kinds[token] == CONTENT and (core < 0 or pull[token] > pull[core]):
+            if tokens.kinds[token] == CONTENT and (core < 0 or pull[token] > pull[core]):
                 core = token
         if core >= 0:
-            first = _edge(core, -1, line_starts[row] - 1, pull, links.target_totals, target_kinds)
-            last = _edge(core, 1, line_ends[row], pull, links.target_totals, target_kinds)
+            first = _edge(core, -1, line_starts[row] - 1, links, tokens)
+            last = _edge(core, 1, line_ends[row], links, tokens)
+            first, last = _with_units(first, last, line_ends[row], tokens)
             if last - first < LONGEST:
                 starts[row] = first
                 lengths[row] = last - first + 1
+                scores[row] = _weakest((start, stop), first, last, links, tokens)
                 cores[row] = core
-                # One direction alone can join many words to one, which gives each half a score.
-                weakest = 1.0
-                for token in range(first, last + 1):
-                    if target_kinds[token] == CONTENT:
-                        weakest = min(weakest, max(2 * pull[token], 0.5))
-                for word in range(start, stop):
-                    inside = 0.0
-                    for link in range(links.bounds[word], links.bounds[word + 1]):
-                        if first <= links.target[link] <= last:
-                            inside += links.scores[link]
-                    if source_kinds[word] != FUNCTION:
-                        outside = links.source_totals[word] - inside
-                        weakest = min(weakest, 2 * inside + 0.2, max(1 - outside, 0.02))
-                scores[row] = weakest
         for link in range(links.bounds[start], links.bounds[stop]):
             pull[links.target[link]] = 0
     return starts, lengths, scores, cores
@@ -124,7 +151,9 @@ def project(spans: Spans, links: TokenLinks, source: Side, target: Side) -> Proj
     """For each source span, the run of target words that its links cover."""
     lines = source.sentence_of[spans.start]
     offsets = target.keys.offsets
+    pull = np.zeros(len(target), np.float32)
+    tokens = _Tokens(source.kinds, target.kinds, target.lone_characters, target.bound_to_next, pull)
     starts, lengths, scores, cores = _project(
-        spans, offsets[lines], offsets[lines + 1], links, source.kinds, target.kinds
+        spans, offsets[lines], offsets[lines + 1], links, tokens
     )
     return Projection(Spans(starts, lengths), scores, cores)

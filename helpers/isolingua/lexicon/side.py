@@ -10,7 +10,7 @@ import regex
 
 from isolingua.lexicon.forms import base_form, is_common_word, join_words, key_of
 from isolingua.lexicon.function_words import function_words
-from isolingua.lexicon.spans import Spans, codes_of
+from isolingua.lexicon.spans import Spans, codes_of, count_in_text
 from isolingua.text.languages import language_of
 from isolingua.text.words import UNSPACED, Tokens
 
@@ -26,6 +26,7 @@ _OUTER_SYMBOLS = regex.compile(r"^[^\p{L}\p{N}]+|[^\p{L}\p{M}\p{N}]+$")
 _BEFORE_A_CAPITAL = frozenset(".!?:…\"“„«'‘¿¡-–—•*[")
 HEADING_SHARE = 0.8  # of a line's content words have a capital
 FEWEST_IN_HEADING = 3
+BOUND_SHARE = 0.9
 
 
 def _kind(key: str) -> int:
@@ -100,7 +101,29 @@ class Side:
         """For each token, whether its script is written without spaces."""
         return _flags([UNSPACED.match(key) for key in self.keys.vocabulary])[self.keys.ids]
 
-    def _has_forced_capital(self) -> np.ndarray:
+    @cached_property
+    def lone_characters(self) -> np.ndarray:
+        """For each token, whether it is one character of such a script, as an affix often is."""
+        is_short = _flags([len(key) == 1 for key in self.keys.vocabulary])[self.keys.ids]
+        return is_short & self.unspaced & (self.kinds == CONTENT)
+
+    @cached_property
+    def bound_to_next(self) -> np.ndarray:
+        """For each token, whether it and the next are pieces of a word that ICU does not know.
+
+        One of the two is then a lone character, which hardly occurs without the other.
+        """
+        is_content = self.unspaced & (self.kinds == CONTENT)
+        starts = np.flatnonzero(is_content[:-1] & is_content[1:] & ~self.opens_line[1:-1])
+        together = count_in_text(self.keys.ids, Spans(starts, np.full(len(starts), 2, np.int8)))
+        bound = np.zeros(len(self), bool)
+        for tokens in (starts, starts + 1):
+            is_usual = together >= BOUND_SHARE * self.counts[self.keys.ids[tokens]]
+            bound[starts] |= self.lone_characters[tokens] & is_usual & (together > 1)
+        return bound
+
+    @cached_property
+    def has_forced_capital(self) -> np.ndarray:
         """For each token, whether its capital may be due to its place: first, or in a heading."""
         vocabulary = self.forms.vocabulary
         ids = self.forms.ids
@@ -115,7 +138,7 @@ class Side:
     @cached_property
     def _true_case(self) -> tuple[list[str], np.ndarray, np.ndarray]:
         vocabulary = list(self.forms.vocabulary)
-        is_forced = self._has_forced_capital()
+        is_forced = self.has_forced_capital
         free_counts = np.bincount(self.forms.ids[~is_forced], minlength=len(vocabulary))
         is_shouted = _flags([word.isupper() for word in vocabulary])
         order = np.lexsort((~is_shouted, free_counts))

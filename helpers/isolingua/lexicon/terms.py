@@ -9,13 +9,17 @@ from collections.abc import Set
 import numpy as np
 import pandas as pd
 
-from isolingua.lexicon.side import CONTENT, FUNCTION, NUMBER, SYMBOL, Side, texts_of
-from isolingua.lexicon.spans import LONGEST, Spans, joined, single_tokens
+from isolingua.lexicon.forms import base_form
+from isolingua.lexicon.side import CONTENT, FUNCTION, NUMBER, SYMBOL, Side, texts_of, words_of
+from isolingua.lexicon.spans import LONGEST, Spans, joined
 
 LONGEST_TERM = 6  # tokens
 FEWEST_SENTENCES = 2
 LEAST_COHESION = 3.0  # how many times more often than by chance a term's parts meet
-LEAST_FREEDOM = 0.1  # the share of a word's uses in which it could begin, or end, a term
+# A word's freedom is the share of its uses in which it could begin, or end, a term. It needs the
+# second of these if the phrase itself never stands next to a function word or a stop.
+LEAST_FREEDOM = 0.2
+USUAL_FREEDOM = 0.4
 
 # The function words that may stand inside a term. Other languages allow any short one.
 CONNECTORS = {
@@ -27,6 +31,16 @@ CONNECTORS = {
     "ar": "",
     "zh": "",
 }
+_ENGLISH_NOUN_ENDINGS = ("s", "ing", "ly", "men", "children", "people", "a", "i", "mice", "eet")
+_ENGLISH_NUMERALS = frozenset(
+    "two three four five six seven eight nine ten eleven twelve twenty hundred thousand million "
+    "billion".split()
+)
+_ENGLISH_VERBS = frozenset(
+    "say says said told tell tells think know knows get gets got make makes go goes went see "
+    "include includes included became become becomes seem seems shows showed suggest suggests "
+    "want wants like really according".split()
+)
 
 
 def _may_be_inside(side: Side) -> np.ndarray:
@@ -81,8 +95,28 @@ def _stands_free(side: Side, phrases: pd.DataFrame, step: int) -> np.ndarray:
     by_phrase = uses.groupby(phrases["code"].to_numpy())
     free_share = by_phrase["free"].transform("mean").to_numpy()
     varies = by_phrase["neighbour"].transform("nunique").to_numpy() > 1
-    word_can = (freedom[ids[edges]] >= LEAST_FREEDOM) | side.unspaced[edges]
-    return (free_share >= 0.5) | (word_can & (varies | (free_share > 0)))
+    word_freedom = np.where(side.unspaced[edges], 1, freedom[ids[edges]])
+    is_sometimes_free = (free_share > 0) & (word_freedom >= LEAST_FREEDOM)
+    return (free_share >= 0.5) | is_sometimes_free | (varies & (word_freedom >= USUAL_FREEDOM))
+
+
+def _is_english_past(word: str) -> bool:
+    return not word.endswith(_ENGLISH_NOUN_ENDINGS) and base_form(word, "en") != word
+
+
+def _is_english_clause(words: list[str]) -> bool:
+    """Whether the form of a phrase's words shows that it is no noun phrase: "WHO declared"."""
+    opens_with_verb = words[0].endswith(("ed", "ing")) and base_form(words[0], "en") != words[0]
+    return (
+        (opens_with_verb and len(words) > 2)
+        or words[0] in _ENGLISH_NUMERALS
+        or words[-1] in _ENGLISH_NUMERALS
+        or words[-1].endswith("'s")
+        or _is_english_past(words[-1])
+        or (words[-1].endswith("ly") and base_form(words[-1], "en") != words[-1])
+        or (words[-2].endswith("ly") and words[-1].endswith("ing") and len(words) == 2)
+        or not _ENGLISH_VERBS.isdisjoint(words)
+    )
 
 
 def find_terms(side: Side) -> Spans:
@@ -93,17 +127,15 @@ def find_terms(side: Side) -> Spans:
     phrases = phrases[is_term]
 
     terms = phrases.drop_duplicates("code")
+    if side.language == "en":
+        spans = Spans(terms["start"].to_numpy(), terms["length"].to_numpy())
+        is_clause = [_is_english_clause(words) for words in words_of(side.keys, spans)]
+        terms = terms[~np.array(is_clause, bool)]
     strength = terms["count"] * np.log(terms["cohesion"])
     words = len(np.unique(side.keys.ids[side.kinds >= FUNCTION]))
     strongest = terms["code"][strength.nlargest(words).index]
     phrases = phrases[phrases["code"].isin(strongest)]
     return Spans(phrases["start"].to_numpy(), phrases["length"].to_numpy())
-
-
-def words_and_terms(side: Side) -> Spans:
-    """Every occurrence of anything that gets an entry."""
-    words = np.flatnonzero(side.kinds != SYMBOL)
-    return joined([single_tokens(words), find_terms(side)])
 
 
 def occurrences(side: Side, keys: Set[str]) -> Spans:

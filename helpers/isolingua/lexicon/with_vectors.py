@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from isolingua.errors import warn
 from isolingua.lexicon.entries import COLUMNS
 from isolingua.lexicon.forms import base_form, key_of
 from isolingua.lexicon.side import Side
@@ -107,6 +108,8 @@ class VectorRanking:
         is_repeated = pairs.table.assign(word=words).duplicated(["word", "sense"])
         in_text = (words.isin(self.attested["word"]) & ~is_repeated).to_numpy()
         if not in_text.any():
+            if len(self.attested):
+                warn("the mapping has an anchor for none of these words; is it the right one?")
             return pd.DataFrame()
         senses = pairs[in_text]
         queries = senses.table[["sense", "encoded"]].assign(word=words[in_text].to_numpy())
