@@ -1,14 +1,14 @@
 """Lexicons: how many test words they get right, and how long the German one takes.
 
 A test word with no answer counts as wrong. eflomal's lexicon is each word's most frequent link,
-with its two directions intersected.
+by whichever of its directions, their intersection or their union does best.
 """
 
 import argparse
-import subprocess
 import sys
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -46,8 +46,11 @@ def score_ours(method: str, language: str, part: str) -> None:
     show(method, language, lexicon.evaluate(test))
 
 
-def attested_terms(corpus: il.Corpus) -> dict[str, set[str]]:
-    """The listed terms of several words that two pairs or more have, with a listed translation."""
+def attested_terms(corpus: "il.Corpus", translated: bool) -> dict[str, set[str]]:
+    """The listed terms of several words that two pairs or more have.
+
+    With `translated`, only the pairs that also have a listed translation count.
+    """
     terms: dict[str, set[str]] = {}
     for path in dataset("tico19-terms").paths("en-fr").values():
         for term, translations in il.read_dictionary(path).phrase_entries.items():
@@ -65,7 +68,9 @@ def attested_terms(corpus: il.Corpus) -> dict[str, set[str]]:
         wanted = padded(term, "en")
         lines = [line for source, line in zip(sources, targets, strict=True) if wanted in source]
         listed = [padded(translation, "fr") for translation in translations]
-        if " " in term and sum(any(text in line for text in listed) for line in lines) >= 2:
+        if translated:
+            lines = [line for line in lines if any(text in line for text in listed)]
+        if " " in term and len(lines) >= 2:
             attested[term] = translations
     return attested
 
@@ -74,11 +79,13 @@ def score_terms() -> None:
     (path,) = dataset("tico19-memory").paths("en-fr").values()
     corpus = il.read_parallel(path, languages=("en", "fr"))
     lexicon = il.build_lexicon(corpus)
-    score = lexicon.evaluate(attested_terms(corpus))
-    print(
-        f"TICO-19    fr  {score.right} of {score.words} terms listed and right "
-        f"({score.accuracy:.1f}%); {score.answered} listed; {lexicon}"
-    )
+    print(f"TICO-19    fr  {lexicon}")
+    for name, translated in {"with a listed translation": True, "in English": False}.items():
+        score = lexicon.evaluate(attested_terms(corpus, translated))
+        print(
+            f"  terms attested twice {name}: {score.right} of {score.words} listed and right "
+            f"({score.accuracy:.1f}%); {score.answered} listed"
+        )
 
 
 def write_text(folder: Path, language: str, share: float = 1) -> None:
@@ -99,16 +106,12 @@ def eflomal_command(program: str, folder: Path) -> list[str | Path]:
     return [program, "--overwrite", "-i", folder / "pairs", *outputs]
 
 
-def eflomal_choices(program: str, folder: Path) -> dict[str, str]:
-    subprocess.run(eflomal_command(program, folder), check=True, capture_output=True)
-    corpus = il.read_parallel(folder / "pairs")
-    forward = il.read_links(folder / "forward", corpus, base=0)
-    reverse = il.read_links(folder / "reverse", corpus, base=0)
+def most_linked(corpus: "il.Corpus", links: Sequence[set[tuple[int, int]]]) -> dict[str, str]:
     counts: Counter[tuple[str, str]] = Counter()
-    for line, (one_way, other_way) in enumerate(zip(forward, reverse, strict=True)):
-        source = corpus.source[line].split(" ")
-        target = corpus.target[line].split(" ")
-        counts.update((source[i], target[j]) for i, j in sorted(set(one_way) & set(other_way)))
+    for source, target, pairs in zip(corpus.source, corpus.target, links, strict=True):
+        source_words = source.split(" ")
+        target_words = target.split(" ")
+        counts.update((source_words[i], target_words[j]) for i, j in sorted(pairs))
     choices: dict[str, str] = {}
     for (word, translation), _ in counts.most_common():
         if any(map(str.isalnum, translation)):
@@ -116,24 +119,48 @@ def eflomal_choices(program: str, folder: Path) -> dict[str, str]:
     return choices
 
 
-def word2word_choices(python: str, folder: Path, language: str) -> dict[str, str]:
-    command: list[str | Path] = [python, WORD2WORD, folder / "text", language]
-    output = subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
-    rows = [line.partition("\t") for line in output.split("\n")]
-    return {word: translation for word, _, translation in rows}
+def count_right(choices: dict[str, str], test: "il.Dictionary") -> int:
+    return sum(il.word_key(choices.get(word, "")) in test[word] for word in test)
 
 
-def score_peer(name: str, program: str, language: str, part: str) -> None:
+def score_eflomal(folder: Path, language: str, part: str) -> None:
+    """Score the links that `eflomal_command` left in the folder."""
+    text = (folder / "pairs").read_text(encoding="utf-8").split("\n")[:-1]
+    sides = [line.split(" ||| ") for line in text]
+    corpus = il.Corpus([source for source, _ in sides], [target for _, target in sides])
+    links = {}
+    for direction in ("forward", "reverse"):
+        lines = (folder / direction).read_text(encoding="utf-8").splitlines()
+        pairs = [[link.split("-") for link in line.split()] for line in lines]
+        links[direction] = [{(int(i), int(j)) for i, j in line} for line in pairs]
+    links["intersect"] = list(map(set.intersection, links["forward"], links["reverse"]))
+    links["union"] = list(map(set.union, links["forward"], links["reverse"]))
+    test = dictionary_of(language, part)
+    right = {name: count_right(most_linked(corpus, found), test) for name, found in links.items()}
+    print(f"eflomal    {language}  {max(right.values()):5,} right at best: {right}", flush=True)
+
+
+def score_word2word(output: Path, language: str, part: str) -> None:
+    rows = [line.partition("\t") for line in output.read_text(encoding="utf-8").split("\n")]
+    choices = {word: translation for word, _, translation in rows}
+    right = count_right(choices, dictionary_of(language, part))
+    print(f"word2word  {language}  {right:5,} right", flush=True)
+
+
+def run_peers(language: str, part: str, eflomal: str | None, word2word: str | None) -> None:
+    """Time and score each peer that is given."""
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        write_text(folder, language)
-        if name == "eflomal":
-            choices = eflomal_choices(program, folder)
-        else:
-            choices = word2word_choices(program, folder, language)
-    test = dictionary_of(language, part)
-    right = sum(il.word_key(choices.get(word, "")) in test[word] for word in test)
-    print(f"{name:10} {language}  {right:5,} of {len(test):,} right", flush=True)
+        output = folder / "output"
+        isolated(write_text, folder, language)
+        if eflomal:
+            cost = whole_process(eflomal_command(eflomal, folder), output)
+            report(f"eflomal, {language}, links only", *cost)
+            isolated(score_eflomal, folder, language, part)
+        if word2word:
+            cost = whole_process([word2word, WORD2WORD, folder / "text", language], output)
+            report(f"word2word, {language}", *cost)
+            isolated(score_word2word, output, language, part)
 
 
 def time_ours(folder: Path, share: float, runs: int = 1) -> tuple[float, float]:
@@ -143,18 +170,12 @@ def time_ours(folder: Path, share: float, runs: int = 1) -> tuple[float, float]:
     return whole_process([*command, "--out", folder / "lexicon.tsv"], folder / "log", runs)
 
 
-def time_german(eflomal: str | None, word2word: str | None, scale: bool) -> None:
+def time_german(scale: bool) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         report("a tenth of the text", *time_ours(folder, 0.1, runs=2))  # the first may compile
         seconds, megabytes = time_ours(folder, 1)
-        report("isolingua lexicon", seconds, megabytes)
-        if eflomal:
-            command = eflomal_command(eflomal, folder)
-            report("eflomal, links only", *whole_process(command, folder / "log"))
-        if word2word:
-            command = [word2word, WORD2WORD, folder / "text", "de"]
-            report("word2word", *whole_process(command, folder / "log"))
+        report("isolingua lexicon, de", seconds, megabytes)
         if scale:
             longer, megabytes = time_ours(folder, 10)
             report("ten copies of the text", longer, megabytes, f"{longer / seconds:.1f} times")
@@ -171,21 +192,20 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", il.InputWarning)
-    eflomal = find_peer(arguments.peers, "eflomal-align")
+    eflomal = find_peer(arguments.peers, "eflomal-align") if "eflomal" in arguments.only else None
+    word2word = arguments.word2word if "word2word" in arguments.only else None
 
     # The timed processes come first, while this one is small: a child's peak includes its parent.
-    if "time" in arguments.only:
-        time_german(eflomal, arguments.word2word, "scale" in arguments.only)
-    elif "scale" in arguments.only:
-        time_german(None, None, scale=True)
+    if "time" in arguments.only or "scale" in arguments.only:
+        time_german("scale" in arguments.only)
+    if eflomal or word2word:
+        for language in arguments.languages:
+            run_peers(language, arguments.part, eflomal, word2word)
     for language in arguments.languages:
         if "hmm" in arguments.only:
             score_ours("hmm", language, arguments.part)
         if "neural" in arguments.only and language in BOOK_LANGUAGES:
             score_ours("neural", language, arguments.part)
-        for name, program in (("eflomal", eflomal), ("word2word", arguments.word2word)):
-            if name in arguments.only and program:
-                score_peer(name, program, language, arguments.part)
     if "terms" in arguments.only:
         score_terms()
 

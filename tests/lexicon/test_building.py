@@ -72,6 +72,26 @@ def test_no_term_is_a_fragment(sample_lexicon):
     assert edges.isdisjoint({"of", "the", "a", "and", "in", "is", "to"})
 
 
+def test_a_clause_is_no_term():
+    source = [f"The health ministry declared a {thing}." for thing in ("ban", "pause", "risk")]
+    target = [f"Le ministère de la santé a déclaré un {x}." for x in ("arrêt", "délai", "risque")]
+    corpus = il.Corpus([*source, "We ask the health ministry."], [*target, "Nous demandons."])
+    table = il.build_lexicon(corpus, ("en", "fr")).table
+    assert set(table["word"][table["kind"] == "term"]) == {"health ministry"}
+
+
+def test_sentences_that_lack_a_space_are_parted():
+    corpus = il.Corpus(["We wait.Then we go."], ["On attend. Puis on part."])
+    assert {"wait", "then"} <= set(il.build_lexicon(corpus).table["word"])
+
+
+def test_a_chinese_month_keeps_its_unit():
+    corpus = il.Corpus(["2019 December"], ["2019 年 12 月"])
+    links = links_from([[(0, 0), (1, 1), (1, 2)]])
+    lexicon = il.build_lexicon(corpus, ("en", "zh"), links=links)
+    assert first(lexicon, "December")["translation"] == "12 月"
+
+
 @pytest.mark.slow
 def test_every_word_that_occurs_is_answered(corpus, sample_lexicon):
     words = {word for line in corpus.source for word in il.split_words(line, "icu", "en")}

@@ -1,5 +1,6 @@
 """The tiny encoders are random, so the vectors' guesses are as bad as can be."""
 
+import numpy as np
 import pytest
 
 import isolingua as il
@@ -23,7 +24,7 @@ def test_the_table_has_the_columns_of_both(lexicon, sample_lexicon, mapping):
 def test_a_guess_never_overrides_good_links(corpus, mapping, sample_lexicon):
     table = il.build_lexicon(corpus, ("en", "de"), mapping=mapping, link_weight=0.01).table
     firsts = table[table["rank"] == 1].drop_duplicates("word", keep=False).set_index("word")
-    sure = sample_lexicon.filter(0.6, top=1).table.set_index("word")["translation"]
+    sure = sample_lexicon.table.query("rank == 1 and links > 0").set_index("word")["translation"]
     words = sure.index.intersection(firsts.index)
     assert firsts["translation"][words].tolist() == sure[words].tolist()
 
@@ -73,3 +74,15 @@ def test_a_mapping_can_be_added_later(lexicon, sample_lexicon, mapping):
     assert sample_lexicon.with_mapping(mapping).table.equals(lexicon.table)
     with pytest.raises(il.InputError, match="finite"):
         sample_lexicon.with_mapping(mapping, float("nan"))
+
+
+def test_static_vectors_answer_for_their_own_words(french_lexicon):
+    english = [*(f"word{number}" for number in range(40)), "house", "zebra"]
+    french = [*english[:40], "maison", "zèbre"]
+    x = np.random.default_rng(0).normal(size=(len(english), 8)).astype(np.float32)
+    mapping = il.map_vectors(il.Vectors(english, x), il.Vectors(french, x[:, ::-1].copy()))
+    lexicon = french_lexicon.with_mapping(mapping)
+    with pytest.warns(il.InputWarning, match="'walrus'"):
+        rows = lexicon.translate(["house", "zebra", "walrus"], top=1)
+    assert rows["translation"].tolist() == ["maison", "zèbre"]
+    assert rows["attested"].tolist() == [True, False]

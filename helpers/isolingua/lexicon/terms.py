@@ -4,6 +4,7 @@ A term recurs in different sentences, begins and ends with a content word, holds
 stand by itself: "acute respiratory" is common, but a noun always follows it.
 """
 
+import re
 from collections.abc import Set
 
 import numpy as np
@@ -32,14 +33,12 @@ CONNECTORS = {
     "zh": "",
 }
 _ENGLISH_NOUN_ENDINGS = ("s", "ing", "ly", "men", "children", "people", "a", "i", "mice", "eet")
-_ENGLISH_NUMERALS = frozenset(
-    "two three four five six seven eight nine ten eleven twelve twenty hundred thousand million "
-    "billion".split()
+_ENGLISH_NUMERAL = re.compile(
+    "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|hundred|thousand|[mb]illion"
 )
-_ENGLISH_VERBS = frozenset(
-    "say says said told tell tells think know knows get gets got make makes go goes went see "
-    "include includes included became become becomes seem seems shows showed suggest suggests "
-    "want wants like really according".split()
+_ENGLISH_VERB = re.compile(
+    "(?:say|tell|think|know|get|make|see|include|become|seem|suggest|want)s?|said|told|got|go|goes"
+    "|went|included|became|shows|showed|like|really|according"
 )
 
 
@@ -109,13 +108,12 @@ def _is_english_clause(words: list[str]) -> bool:
     opens_with_verb = words[0].endswith(("ed", "ing")) and base_form(words[0], "en") != words[0]
     return (
         (opens_with_verb and len(words) > 2)
-        or words[0] in _ENGLISH_NUMERALS
-        or words[-1] in _ENGLISH_NUMERALS
+        or any(map(_ENGLISH_NUMERAL.fullmatch, (words[0], words[-1])))
         or words[-1].endswith("'s")
         or _is_english_past(words[-1])
         or (words[-1].endswith("ly") and base_form(words[-1], "en") != words[-1])
         or (words[-2].endswith("ly") and words[-1].endswith("ing") and len(words) == 2)
-        or not _ENGLISH_VERBS.isdisjoint(words)
+        or any(map(_ENGLISH_VERB.fullmatch, words))
     )
 
 

@@ -17,7 +17,6 @@ from isolingua.spaces.space_map import SpaceMap
 
 MAPPING_COLUMNS = [*COLUMNS[:1], "sense", *COLUMNS[1:5], "score", "word_links", "encoded"]
 MAPPING_COLUMNS += COLUMNS[5:]
-TRUSTED = 0.5  # no guess outranks a translation of this confidence
 _LIFT = 10.0  # more than two CSLS scores differ by
 
 
@@ -121,7 +120,7 @@ class VectorRanking:
         is_sense_link = rows["translation"] == rows["sense_link"]
         share = rows["links"] / rows["word_links"].clip(lower=1)
         share = share.mask(rows["is_split"], is_sense_link.astype(float))
-        is_first = (rows["rank"] == 1) & (rows["confidence"] >= TRUSTED)
+        is_first = (rows["rank"] == 1) & (rows["links"] > 0)
         trusted = is_first.mask(rows["is_split"], is_sense_link & rows["attested"])
         return self._ranked(rows.assign(share=share, trusted=trusted), top)
 
@@ -151,6 +150,9 @@ class VectorRanking:
         """Guesses for a word that the text lacks: by its anchor, or else by encoding it alone."""
         pairs = self.mapping.pairs
         x = pairs.x[pairs.table["word"] == key]
-        return (
-            self._of_vector(key, x, 0, top) if len(x) else self.in_context(word, key, [word], top)
-        )
+        if len(x):
+            return self._of_vector(key, x, 0, top)
+        has_encoder = "encoder_keys" in self.mapping.anchors.settings
+        if has_encoder and any(map(str.isalpha, word)):
+            return self.in_context(word, key, [word], top)
+        return pd.DataFrame(columns=MAPPING_COLUMNS)
