@@ -86,8 +86,8 @@ def test_sentences_that_lack_a_space_are_parted():
 
 
 def test_a_chinese_month_keeps_its_unit():
-    corpus = il.Corpus(["2019 December"], ["2019 年 12 月"])
-    links = links_from([[(0, 0), (1, 1), (1, 2)]])
+    corpus = il.Corpus(["2019 December"] * 2, ["2019 年 12 月"] * 2)
+    links = links_from([[(0, 0), (1, 1), (1, 2)]] * 2)
     lexicon = il.build_lexicon(corpus, ("en", "zh"), links=links)
     assert first(lexicon, "December")["translation"] == "12 月"
 

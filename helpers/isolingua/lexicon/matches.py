@@ -8,7 +8,7 @@ the `score` from 0 to 1, `exclusive`, the part of the score that no other word h
 import numpy as np
 import pandas as pd
 
-from isolingua.lexicon.projection import TokenLinks, project
+from isolingua.lexicon.projection import UNLINKED_TARGET, TokenLinks, project
 from isolingua.lexicon.side import CONTENT, SYMBOL, Side
 from isolingua.lexicon.spans import Spans, ranges, single_tokens
 
@@ -16,6 +16,7 @@ PAIR = ["word", "translation"]
 GUESS = 0.01  # the score of words that merely share a sentence pair
 GUESSED_FROM = 5  # occurrences
 SURE = 0.9  # the score of a phrase that is believed without repetition
+RECURRING = 0.75  # the least score of an unspaced word that is put together alike each time
 USUAL_SHARE = 0.5  # of a word's links to a target word, in which that is part of one phrase
 
 
@@ -75,6 +76,10 @@ def _word_to_phrase(source: Side, target: Side, words: Spans, links: TokenLinks)
     # In a script without spaces, the pieces of one word often come as several tokens.
     is_unspaced = target.unspaced[table["translation_start"]]
     is_sure = (times > 1) | (table["score"] > SURE) | is_unspaced
+    # A piece that comes each time belongs to the word, though the aligner leaves it unlinked.
+    recurs = is_unspaced & (times > 1) & (table["score"] >= UNLINKED_TARGET)
+    scores = table["score"].mask(recurs, table["score"].clip(lower=RECURRING))
+    table = table.assign(score=scores, exclusive=scores)
     return table[is_usual & is_sure]
 
 
