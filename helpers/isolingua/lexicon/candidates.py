@@ -24,6 +24,7 @@ def sum_matches(matches: pd.DataFrame, keep: int) -> pd.DataFrame:
         mass=("score", "sum"),
         exclusive=("exclusive", "sum"),
         checked=("checked", "sum"),
+        similarity=("similarity", "sum"),
         links=("links", "sum"),
         checked_links=("checked_links", "sum"),
         word_is_content=("word_is_content", "mean"),

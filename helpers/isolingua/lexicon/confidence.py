@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.special import expit
 
 PRIOR = 0.5  # occurrences that are added to a count before it divides
+LEAST_CHECKED = 0.1  # a neural link weaker than this has little say in the mean similarity
 FLOOR = 0.02  # of a share whose logarithm is taken
 
 
@@ -49,6 +50,11 @@ def features(candidates: pd.DataFrame) -> pd.DataFrame:
         columns["neural support"] = checked / (checked + PRIOR)
         columns["neural lead"] = checked / (by_word.transform("max") + FLOOR)
         columns["neural inflections"] = checked.groupby(family).transform("sum") / (checks + PRIOR)
+        similarity = candidates["similarity"]
+        greatest = similarity.groupby(candidates["word"]).transform("max").clip(lower=0)
+        columns["similarity"] = similarity / (checked + LEAST_CHECKED)
+        columns["similarity share"] = similarity / (checks + PRIOR)
+        columns["similarity lead"] = similarity / (greatest + FLOOR)
     return pd.DataFrame(columns, index=candidates.index).astype(float)
 
 

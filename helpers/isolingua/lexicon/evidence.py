@@ -14,7 +14,6 @@ from isolingua.lexicon.confidence import confidence, stored_weights
 from isolingua.lexicon.forms import term_key
 from isolingua.lexicon.matches import find_matches, with_guesses
 from isolingua.lexicon.projection import token_links
-from isolingua.lexicon.second_opinion import neural_links, shortest_uses
 from isolingua.lexicon.side import FUNCTION, NUMBER, SYMBOL, Side
 from isolingua.lexicon.spans import Spans, joined, single_tokens
 from isolingua.lexicon.terms import find_terms, occurrences
@@ -69,6 +68,8 @@ class LinkedText:
 
     def doubtful_uses(self, spans: Spans, candidates: pd.DataFrame) -> Spans:
         """The uses to show to the neural aligner."""
+        from isolingua.lexicon.second_opinion import shortest_uses
+
         best = candidates.groupby("word")["confidence"].max()
         is_doubtful = ~np.isin(self.source.codes(spans), best.index[best >= DOUBTFUL])
         is_doubtful &= ~np.isin(self.source.kinds[spans.start], (FUNCTION, NUMBER))
@@ -78,11 +79,17 @@ class LinkedText:
         self, matches: pd.DataFrame, uses: Spans, keep: int
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The neural aligner's matches for these uses, and their words' candidates by both."""
+        from isolingua.lexicon.second_opinion import neural_links
+
         lines = np.unique(self.source.sentence_of[uses.start])
-        links = neural_links(self.bitext, lines, self.encoder or EncoderOptions())
+        links, similarities = neural_links(self.bitext, lines, self.encoder or EncoderOptions())
         between_tokens = token_links(links, self.source, self.target)
         found = find_matches(self.source, self.target, uses, self.terms, between_tokens)
         found = found.assign(checked=found["score"], score=np.float32(0), exclusive=np.float32(0))
+        tokens = self.source.keys.offsets[links.pair] + links.source
+        sums = np.bincount(tokens, similarities * np.asarray(links.scores), len(self.source))
+        of_token = sums / np.maximum(between_tokens.source_totals, 1e-6)
+        found["similarity"] = found["checked"] * of_token[found["word_start"]]
         checks = pd.Series(self.source.codes(uses)).value_counts()
         both = pd.concat([matches[matches["word"].isin(checks.index)], found], ignore_index=True)
         candidates = self.candidates(both, keep)

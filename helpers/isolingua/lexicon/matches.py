@@ -2,7 +2,8 @@
 
 A table of matches has the columns `word` and `translation` (codes), the start and length of each,
 the `score` from 0 to 1, `exclusive`, the part of the score that no other word has a claim on, and
-`checked`, the score that the neural aligner gave, if it was asked.
+`checked`, the score that the neural aligner gave, if it was asked. `similarity` is that score times
+the similarity of the words' vectors.
 """
 
 import numpy as np
@@ -38,6 +39,7 @@ def _table(
         "score": scores.astype(np.float32),
         "exclusive": scores.astype(np.float32),
         "checked": np.float32(0),
+        "similarity": np.float32(0),
     }
     return pd.DataFrame(columns)
 

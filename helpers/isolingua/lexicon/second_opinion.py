@@ -13,18 +13,20 @@ import pandas as pd
 
 from isolingua.alignment.bitext import Bitext
 from isolingua.alignment.decoding import POSTERIOR, Rule
-from isolingua.alignment.methods import ALIGNERS
-from isolingua.alignment.model import EncoderOptions, Model
+from isolingua.alignment.model import EncoderOptions
+from isolingua.alignment.neural import Neural, _compare, _pairs, _run
 from isolingua.compute.cache import cached, digest
+from isolingua.compute.progress import progress
 from isolingua.io.store import Arrays
 from isolingua.lexicon.side import Side
 from isolingua.lexicon.spans import Spans, ranges
 from isolingua.text.links import Links
 from isolingua.text.words import Tokens
 
-STAGE_VERSION = 1
+STAGE_VERSION = 2
 SENTENCES = 6  # for each doubtful word
 LEAST_SCORE = 0.05
+CHUNK = 512  # pairs that a worker encodes at a time
 BATCH = 4096  # pairs in one entry of the cache; an interrupted run loses at most so many
 
 
@@ -37,7 +39,9 @@ def shortest_uses(spans: Spans, source: Side, target: Side) -> Spans:
     uses["source"] = source_texts[lines]
     uses["target"] = target_texts[lines]
     uses["length"] = source.keys.lengths[lines] + target.keys.lengths[lines]
-    uses = uses.drop_duplicates().sort_values("length", kind="stable")
+    uses = (
+        uses[target.keys.lengths[lines] > 0].drop_duplicates().sort_values("length", kind="stable")
+    )
     return spans.where(np.sort(uses.groupby("word").head(SENTENCES).index))
 
 
@@ -47,30 +51,55 @@ def _only(tokens: Tokens, lines: np.ndarray) -> Tokens:
     return replace(tokens, ids=ids, offsets=np.concatenate([[0], np.cumsum(lengths)]))
 
 
-def _batch_links(bitext: Bitext, lines: np.ndarray, model: Callable[[], Model], key: str) -> Arrays:
+def _similarities(model: Neural, part: Bitext) -> list[np.ndarray]:
+    """A matrix for each pair. The model keeps them, so that linking encodes nothing more."""
+    pairs = _pairs(part)
+    chunks = [pairs[first : first + CHUNK] for first in range(0, len(pairs), CHUNK)]
+    calls = [(model.encoder, model.whitening, chunk) for chunk in chunks]
+    with progress("encoding", total=len(pairs), unit=" pairs") as bar:
+        for number, matrices in _run(model.scheduler, _compare, calls):
+            model.compared.update(zip(chunks[number], matrices, strict=True))
+            bar.update(len(matrices))
+    return [model.compared[pair] for pair in pairs]
+
+
+def _batch_links(
+    bitext: Bitext, lines: np.ndarray, model: Callable[[], Neural], key: str
+) -> Arrays:
     def compute() -> Arrays:
         part = Bitext(_only(bitext.source, lines), _only(bitext.target, lines))
-        links = model().links(part, Rule(POSTERIOR, LEAST_SCORE))
-        places = np.stack([lines[links.pair], links.source, links.target])
-        return {"links": places, "scores": np.asarray(links.scores)}
+        batch_model = replace(model(), compared={})
+        cells = np.concatenate([matrix.ravel() for matrix in _similarities(batch_model, part)])
+        links = batch_model.links(part, Rule(POSTERIOR, LEAST_SCORE))
+        rows = part.grid.cells[links.pair] + links.source * part.target.lengths[links.pair]
+        return {
+            "links": np.stack([lines[links.pair], links.source, links.target]),
+            "scores": np.asarray(links.scores),
+            "similarities": cells[rows + links.target],
+        }
 
     return cached("lexicon-links", digest(key, lines), compute)
 
 
-def neural_links(bitext: Bitext, lines: np.ndarray, options: EncoderOptions) -> Links:
-    """The links of these lines, in order and at least one, through the cache."""
-    aligner = ALIGNERS["neural"].model
+def neural_links(
+    bitext: Bitext, lines: np.ndarray, options: EncoderOptions
+) -> tuple[Links, np.ndarray]:
+    """The links of these lines, and the similarity of each link's words, through the cache.
+
+    The lines are in order, and have words on both sides. There is at least one.
+    """
     sides = (bitext.source, bitext.target)
     text = [[side.vocabulary, side.ids, side.offsets, side.key_language] for side in sides]
-    key = digest(STAGE_VERSION, aligner.cache_key(options), text)
+    key = digest(STAGE_VERSION, Neural.cache_key(options), text)
 
     @cache
-    def model() -> Model:
-        return aligner.train(bitext, options)
+    def model() -> Neural:
+        return Neural.train(bitext, options)
 
     batches = [
         _batch_links(bitext, lines[first : first + BATCH], model, key)
         for first in range(0, len(lines), BATCH)
     ]
     pair, source, target = np.hstack([batch["links"] for batch in batches])
-    return bitext.links(pair, source, target, np.hstack([batch["scores"] for batch in batches]))
+    links = bitext.links(pair, source, target, np.hstack([batch["scores"] for batch in batches]))
+    return links, np.hstack([batch["similarities"] for batch in batches])
