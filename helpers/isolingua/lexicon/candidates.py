@@ -66,8 +66,9 @@ def described(candidates: pd.DataFrame, source: Side, target: Side) -> pd.DataFr
 
 def find_candidates(matches: pd.DataFrame, source: Side, target: Side, keep: int) -> pd.DataFrame:
     """At least `keep` candidates for each word, if it has so many."""
+    is_content = target.kinds[matches["translation_start"]] == CONTENT
     matches = matches.assign(
         word_is_content=source.kinds[matches["word_start"]] == CONTENT,
-        translation_is_content=target.kinds[matches["translation_start"]] == CONTENT,
+        translation_is_content=is_content | (matches["translation_length"] > 1),
     )
     return described(sum_matches(matches, keep), source, target)
