@@ -53,8 +53,8 @@ def attested_terms(corpus: "il.Corpus", translated: bool) -> dict[str, set[str]]
     """
     terms: dict[str, set[str]] = {}
     for path in dataset("tico19-terms").paths("en-fr").values():
-        for term, translations in il.read_dictionary(path).phrase_entries.items():
-            keys = {term_key(translation, "fr") for translation in translations}
+        for term, given in il.read_dictionary(path).phrase_entries.items():
+            keys = {term_key(translation, "fr") for translation in given}
             terms.setdefault(term_key(term, "en"), set()).update(keys)
 
     def padded(text: str, language: str) -> str:

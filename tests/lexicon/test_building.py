@@ -117,7 +117,8 @@ def test_a_list_of_words_gets_the_entries_that_they_have_among_all(french, frenc
 
 def test_a_list_of_absent_words_gives_an_empty_lexicon(french):
     lexicon = il.build_lexicon(french, words=["absent"])
-    assert len(lexicon.by_base_form().filter(0.5)) == 0
+    table = lexicon.by_base_form().filter(0.5).table
+    assert table["translation"].str.contains(" ").tolist() == []
 
 
 @pytest.mark.parametrize("tokenizer", [None, "words", "spaces"])

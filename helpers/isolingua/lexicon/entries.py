@@ -25,6 +25,7 @@ COLUMNS = [
     "example_source",
     "example_target",
 ]
+_TEXT_ENDINGS = ("word", "translation", "written", "base", "kind", "source", "target")
 KEYS = ["word_key", "translation_key"]
 LOWER_CASE_VOTES = 3  # a capital often belongs to a name that the word is a part of
 GUESSED_CASE_VOTES = 0.1  # the first word of a sentence does not show its case
@@ -101,4 +102,5 @@ def entry_table(
     table["confidence"] = table["confidence"].round(3)
     table["kind"] = _kinds(chosen)
     table["attested"] = True
-    return table[COLUMNS]
+    texts = [name for name in COLUMNS if name.endswith(_TEXT_ENDINGS)]
+    return table[COLUMNS].astype(dict.fromkeys(texts, str))  # an empty list would become floats

@@ -76,7 +76,7 @@ def _word_to_phrase(source: Side, target: Side, words: Spans, links: TokenLinks)
     times = by_pair.transform("size")
     is_usual = times >= USUAL_SHARE * with_core[table.index]
     # In a script without spaces, the pieces of one word often come as several tokens.
-    is_unspaced = target.unspaced[table["translation_start"]]
+    is_unspaced = target.unspaced[table["translation_start"] + table["translation_length"] - 1]
     is_sure = (times > 1) | (table["score"] > SURE) | is_unspaced
     # A piece that comes each time belongs to the word, though the aligner leaves it unlinked.
     recurs = is_unspaced & (times > 1) & (table["score"] >= UNLINKED_TARGET)

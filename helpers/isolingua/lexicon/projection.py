@@ -130,11 +130,12 @@ def _project(
         if core >= 0:
             first = _edge(core, -1, line_starts[row] - 1, links, tokens)
             last = _edge(core, 1, line_ends[row], links, tokens)
+            score = _weakest((start, stop), first, last, links, tokens)
             first, last = _with_units(first, last, line_ends[row], tokens)
             if last - first < LONGEST:
                 starts[row] = first
                 lengths[row] = last - first + 1
-                scores[row] = _weakest((start, stop), first, last, links, tokens)
+                scores[row] = score
                 cores[row] = core
         for link in range(links.bounds[start], links.bounds[stop]):
             pull[links.target[link]] = 0

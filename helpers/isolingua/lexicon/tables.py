@@ -41,7 +41,7 @@ def by_base_form(table: pd.DataFrame, languages: Languages) -> pd.DataFrame:
     merged = table.copy()
     for column, language in zip(("word", "translation"), languages, strict=True):
         bases = table[f"{column}_base"]
-        merged[column] = [key_of(base, language) for base in bases]
+        merged[column] = pd.Series([key_of(base, language) for base in bases], bases.index, str)
         merged[f"{column}_written"] = bases
         forms = table[[column, f"{column}_count"]].assign(base=merged[column]).drop_duplicates()
         counts = forms.groupby("base")[f"{column}_count"].sum()
