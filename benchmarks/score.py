@@ -9,7 +9,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M"
 
 
 def sentences(count: int) -> list[str]:
-    from isolingua.datasets.corpora import load_paraphrases
+    from isolingua.datasets.multiparallel import load_paraphrases
 
     english = list(load_paraphrases("wmt19-paraphrases")["en"])
     return english[:: len(english) // count][:count]

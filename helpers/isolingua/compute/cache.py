@@ -52,7 +52,7 @@ class CacheError(OSError):
 @contextmanager
 def writing(*library_errors: type[Exception]) -> Iterator[None]:
     """Explain a failed write. Some libraries report one as an error of their own."""
-    errors = (OSError, *library_errors)
+    errors: tuple[type[Exception], ...] = (OSError, *library_errors)
     try:
         yield
     except errors as error:
