@@ -11,6 +11,7 @@ languages:
   ar: {corpora: [tatoeba, mt-geneval, tico19, ntrex]}
 quota: 5
 senses: true
+lexicon_budget: 300000
 gold_links: xl-wa
 gold_languages: [nl, es, hu, ru, fr, zh]
 budgets: [20000, 50000, 100000, 200000, 300000]

@@ -9,6 +9,7 @@ dictionaries: sample
 min_count: 2
 quota: all
 sense_threshold: 30
+lexicon_budget: null
 # Your own text gets the usual thresholds back.
 own_text: {min_count: 5, quota: 5, sense_threshold: 100, dictionaries: muse}
 gold_links: null

@@ -40,6 +40,7 @@ SAMPLE_WORDS = 10_000  # of both sides, to learn the whitening from
 SURE = 0.5  # the product of a sure link's posteriors
 BLOCK_CELLS = 2**18
 BLOCK_PAIRS = 1024
+COMPARED_AT_ONCE = 512  # pairs
 
 _one_at_a_time = Lock()  # torch uses all of a worker's cores for one call
 
@@ -209,6 +210,18 @@ class Neural(Model):
         if self.whitening is not None:
             arrays["whitening"] = self.whitening
         return arrays
+
+    def compare(self, bitext: Bitext) -> list[np.ndarray]:
+        """Each pair's similarities. They are kept, so that linking them encodes nothing more."""
+        pairs = _pairs(bitext)
+        firsts = range(0, len(pairs), COMPARED_AT_ONCE)
+        chunks = [pairs[first : first + COMPARED_AT_ONCE] for first in firsts]
+        calls = [(self.encoder, self.whitening, chunk) for chunk in chunks]
+        with progress("encoding", total=len(pairs), unit=" pairs") as bar:
+            for number, matrices in _run(self.scheduler, _compare, calls):
+                self.compared.update(zip(chunks[number], matrices, strict=True))
+                bar.update(len(matrices))
+        return [self.compared[pair] for pair in pairs]
 
     def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
         def new_pairs(block: Bitext) -> list[Pair]:

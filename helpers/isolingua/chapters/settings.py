@@ -152,6 +152,9 @@ class MappingSettings(Checked):
         0.5, "The weight of the links beside the vectors.", ge=0, allow_inf_nan=False
     )
     vectors: bool = setting(True, "Whether a lexicon also gets vectors, which takes encoders.")
+    lexicon_budget: PositiveInt | None = setting(
+        None, "The most pieces that chapter 12 encodes of the catalogue's text; not of your own."
+    )
     top: PositiveInt = setting(3, "Translations listed for each word or sense.")
 
 

@@ -14,9 +14,8 @@ import pandas as pd
 from isolingua.alignment.bitext import Bitext
 from isolingua.alignment.decoding import POSTERIOR, Rule
 from isolingua.alignment.model import EncoderOptions
-from isolingua.alignment.neural import Neural, _compare, _pairs, _run
+from isolingua.alignment.neural import Neural
 from isolingua.compute.cache import cached, digest
-from isolingua.compute.progress import progress
 from isolingua.io.store import Arrays
 from isolingua.lexicon.side import Side
 from isolingua.lexicon.spans import Spans, ranges
@@ -26,7 +25,6 @@ from isolingua.text.words import Tokens
 STAGE_VERSION = 2
 SENTENCES = 6  # for each doubtful word
 LEAST_SCORE = 0.05
-CHUNK = 512  # pairs that a worker encodes at a time
 BATCH = 4096  # pairs in one entry of the cache; an interrupted run loses at most so many
 
 
@@ -39,9 +37,8 @@ def shortest_uses(spans: Spans, source: Side, target: Side) -> Spans:
     uses["source"] = source_texts[lines]
     uses["target"] = target_texts[lines]
     uses["length"] = source.keys.lengths[lines] + target.keys.lengths[lines]
-    uses = (
-        uses[target.keys.lengths[lines] > 0].drop_duplicates().sort_values("length", kind="stable")
-    )
+    uses = uses[target.keys.lengths[lines] > 0]
+    uses = uses.drop_duplicates().sort_values("length", kind="stable")
     return spans.where(np.sort(uses.groupby("word").head(SENTENCES).index))
 
 
@@ -51,25 +48,13 @@ def _only(tokens: Tokens, lines: np.ndarray) -> Tokens:
     return replace(tokens, ids=ids, offsets=np.concatenate([[0], np.cumsum(lengths)]))
 
 
-def _similarities(model: Neural, part: Bitext) -> list[np.ndarray]:
-    """A matrix for each pair. The model keeps them, so that linking encodes nothing more."""
-    pairs = _pairs(part)
-    chunks = [pairs[first : first + CHUNK] for first in range(0, len(pairs), CHUNK)]
-    calls = [(model.encoder, model.whitening, chunk) for chunk in chunks]
-    with progress("encoding", total=len(pairs), unit=" pairs") as bar:
-        for number, matrices in _run(model.scheduler, _compare, calls):
-            model.compared.update(zip(chunks[number], matrices, strict=True))
-            bar.update(len(matrices))
-    return [model.compared[pair] for pair in pairs]
-
-
 def _batch_links(
     bitext: Bitext, lines: np.ndarray, model: Callable[[], Neural], key: str
 ) -> Arrays:
     def compute() -> Arrays:
         part = Bitext(_only(bitext.source, lines), _only(bitext.target, lines))
         batch_model = replace(model(), compared={})
-        cells = np.concatenate([matrix.ravel() for matrix in _similarities(batch_model, part)])
+        cells = np.concatenate([matrix.ravel() for matrix in batch_model.compare(part)])
         links = batch_model.links(part, Rule(POSTERIOR, LEAST_SCORE))
         rows = part.grid.cells[links.pair] + links.source * part.target.lengths[links.pair]
         return {
