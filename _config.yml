@@ -31,7 +31,6 @@ sphinx:
       - sphinx_togglebutton
       - sphinxcontrib.bibtex
     html_context: {default_mode: light}
-    autodoc_mock_imports: [torch, numba, sklearn, kneed]
     autodoc_typehints: none
     autodoc_member_order: bysource
     default_role: literal
