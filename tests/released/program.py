@@ -9,6 +9,14 @@ import sys
 from pathlib import Path
 
 import numpy as np
+
+import isolingua as il
+from isolingua import plots
+from isolingua.alignment.aligner import cached_align
+from isolingua.alignment.fast_align import fast_align
+from isolingua.alignment.symmetrization import METHODS
+from isolingua.checked import require
+from isolingua.intervals import RESAMPLES, paired, resampled_sums
 from isolingua.io.datasets import (
     held_out_senses,
     join,
@@ -18,32 +26,24 @@ from isolingua.io.datasets import (
     sample_table,
     without,
 )
+from isolingua.io.spreadsheet import write_table
+from isolingua.io.text import read_aligned
+from isolingua.io.vectors import Vectors
 from isolingua.io.words import split_words, tokenize, word_key
+from isolingua.lm.metrics import metric_intervals
+from isolingua.lm.models import LanguageModel
+from isolingua.lm.paraphrases import flip_rate, within_share
+from isolingua.lm.training import train
 from isolingua.runner.chapter import Chapter, language_name, published
 from isolingua.runner.comparison import VECTORS, Comparison
 from isolingua.runner.paraphrase_study import ParaphraseStudy
 from isolingua.runner.searchable import searchable_table
 from isolingua.runner.settings import find_shipped, read_yaml
-from isolingua.spaces.lexicon import lexicon
-
-import isolingua as il
-from isolingua import plots
-from isolingua.alignment.aligner import cached_align
-from isolingua.alignment.fast_align import fast_align
-from isolingua.alignment.symmetrization import METHODS
-from isolingua.checked import require
-from isolingua.intervals import RESAMPLES, paired, resampled_sums
-from isolingua.io.spreadsheet import write_table
-from isolingua.io.text import read_aligned
-from isolingua.io.vectors import Vectors
-from isolingua.lm.metrics import metric_intervals
-from isolingua.lm.models import LanguageModel
-from isolingua.lm.paraphrases import flip_rate, within_share
-from isolingua.lm.training import train
 from isolingua.spaces.building import plan_anchors
 from isolingua.spaces.context import encoder_of, from_monolingual, in_context, sentence_vectors
 from isolingua.spaces.evaluation import precision
 from isolingua.spaces.geometry import describe
+from isolingua.spaces.lexicon import lexicon
 from isolingua.spaces.normalization import unit
 from isolingua.spaces.retrieval import Index
 from isolingua.spaces.senses import knee, knee_senses, stem, translation_senses

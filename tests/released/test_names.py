@@ -22,7 +22,6 @@ def test_every_released_name_is_found_at_its_old_path():
 
 def test_an_old_path_is_the_new_module_itself():
     import isolingua.io.cache
-
     from isolingua.compute import cache
     from isolingua.io import datasets
 

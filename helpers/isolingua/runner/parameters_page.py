@@ -76,8 +76,10 @@ def _group_tables() -> list[str]:
             listed.add(name)
             literals = {number: cell[name] for number, cell in declared.items() if name in cell}
             chapters = _spans(literals) or "profile"
-            rows.append([f"`{name}`", chapters, _default(name, literals), str(field.description)])
-        table = _table(["Name", "Chapters", "Default", "Meaning"], rows)
+            default = _default(name, literals)
+            meaning = f"{field.description} Default: {default}." if default else field.description
+            rows.append([f"`{name}`", chapters, str(meaning)])
+        table = _table(["Name", "Chapters", "Meaning"], rows)
         sections.append(f"## {group.__doc__}\n\n{table}")
     return sections
 
