@@ -9,7 +9,6 @@ import numpy as np
 from measuring import isolated, report, timed
 
 import isolingua as il
-from isolingua.spaces.vector_mapping import map_vectors
 
 WIDTH = 300
 QUERIES = 1500
@@ -47,7 +46,7 @@ def run(files: list[Path], words: int, out: Path) -> tuple[str, float]:
     target = il.read_vectors(files[1], limit=words)
     test = il.read_dictionary(files[2])
     reading = time.perf_counter() - start
-    mapping, fitting = timed(map_vectors, source, target, exclude=test)
+    mapping, fitting = timed(il.map_vectors, source, target, exclude=test)
     result, evaluating = timed(il.evaluate, mapping, test)
     _, saving = timed(mapping.save, out)
     steps = (
