@@ -23,7 +23,8 @@ from isolingua.text.links import Languages, Links
 STAGE_VERSION = 1
 
 
-def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
+def languages_for(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
+    """The two languages that a caller names, or else those of the corpus."""
     if languages is None:
         languages = corpus.languages or (None, None)
     labels = [] if isinstance(languages, str) else list(languages)
@@ -35,7 +36,7 @@ def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Langua
 def _training_text(
     corpus: Corpus, tokenizer: str, languages: Sequence[str | None] | None
 ) -> Bitext:
-    bitext = split_corpus(corpus, tokenizer, _languages(corpus, languages))
+    bitext = split_corpus(corpus, tokenizer, languages_for(corpus, languages))
     if not bitext.cells:
         raise InputError("the corpus has no pair with words on both sides")
     warn_about_corpus(corpus, tokenizer)

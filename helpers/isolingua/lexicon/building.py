@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from isolingua.alignment.aligner import languages_for
 from isolingua.alignment.bitext import split_corpus
 from isolingua.alignment.methods import find_method
 from isolingua.alignment.model import EncoderOptions, Scheduler
@@ -32,19 +33,15 @@ def _with_spaces(sentences: Sequence[str]) -> list[str]:
 
 
 def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
-    if languages is None:
-        return corpus.languages or (None, None)
-    labels = [] if isinstance(languages, str) else list(languages)
-    if len(labels) != 2 or not all(isinstance(label, str | None) for label in labels):
-        raise InputError(f'languages must be two codes, such as ("en", "de"), not {languages!r}')
+    labels = languages_for(corpus, languages)
     codes = [label and language_of(label) for label in labels]
     known = [language_of(label) for label in corpus.languages or ()]
     if codes == known[::-1] and codes != known:
         raise InputError(
-            f"the corpus is {corpus.languages}, not {tuple(labels)}; read it with those "
+            f"the corpus is {corpus.languages}, not {labels}; read it with those "
             "languages, or use the lexicon's reversed()"
         )
-    return labels[0], labels[1]
+    return labels
 
 
 def linked_text(
