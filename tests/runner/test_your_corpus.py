@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_limits
 
 import isolingua as il
 from isolingua.cli import main
@@ -24,7 +25,8 @@ def test_a_few_public_lines_reproduce_the_lexicon(vectors, corpus, tiny_profile,
 
     corpus = il.read_parallel(*files)
     mapping = il.load_mapping(output / "mapping.npz") if vectors else None
-    lexicon = il.build_lexicon(corpus, ("en", "de"), mapping=mapping)
+    with threadpool_limits(1):  # as in the tests' kernels; more threads round the last digit apart
+        lexicon = il.build_lexicon(corpus, ("en", "de"), mapping=mapping)
     lexicon.save(tmp_path / "lexicon.tsv")
 
     assert (tmp_path / "lexicon.tsv").read_bytes() == (output / "lexicon.tsv").read_bytes()
