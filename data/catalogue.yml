@@ -56,6 +56,13 @@ tatoeba:
     - [en-ar, en, ara-eng/tatoeba-test-v2021-08-07.eng, 8c2e22aa222b8d21b890c56e6508b2b9fa63df65225f66b72c8602f4baf426dd]
     - [en-ar, ar, ara-eng/tatoeba-test-v2021-08-07.ara, cf210526bd68c21f06af0e236f55c6355079e7523a21529091a0e65c9204055b]
 
+tatoeba-more:
+  credit: Tatoeba's contributors; a third party's copy
+  terms: CC BY 2.0 FR
+  form: table
+  files:
+    - [all, en-nl, scorepia/Neural_Machine_Translation/243440ef5e7c3613cac1078fc4a5df93e3d10f93/data/nld-eng.zip, 792da83d35998ddf1b5018d7ce8dc2fad33f820df7831e13112990fa6f9dd217]
+
 ted:
   credit: TED talks, aligned by ParaCrawl
   terms: CC BY-NC-ND (the publisher's usual terms, not confirmed from a licence file)
@@ -166,6 +173,66 @@ flores200:
     - [devtest, fi, fin_Latn.devtest, 26b0906ca080c5602eec4a769b0ac24169ca8fa484f95fc8f41ca5212fa2632c]
     - [devtest, ru, rus_Cyrl.devtest, cdc706ed862d1d35d8d67cfda0b396766646885434958b18291aa760ff1bb59e]
     - [devtest, zh, zho_Hans.devtest, b30158b1b76f7cee08530d8127a9769f4512597c7eefe97ae1ccf630d5b6e7fd]
+    - [devtest, bg, bul_Cyrl.devtest, e38fb47763a2e48d33ed37a4641c2abf4633ece7dffe75401412f91a3a058cdd]
+    - [devtest, cs, ces_Latn.devtest, 6914d87e4772e1c02e7c6a60c2550873d5660d859151c2b3f5d606a76d41a7d0]
+    - [devtest, da, dan_Latn.devtest, dbbb123c8c2c4ed3c4b57f458e7bb9e6040c49b951a6dc4ce686f36addf798d0]
+    - [devtest, et, est_Latn.devtest, fc2d5348092a4e3937978a6e21a99c7860df9c8d2f77e56b831ccada71e9d9d2]
+    - [devtest, lt, lit_Latn.devtest, 8af2b8dc87125f0e08060f6fd119b303002e83fc3054ae76bfe9397140b55dda]
+    - [devtest, lv, lvs_Latn.devtest, 65b9f0926ee26d87757310339b8f5bd34ef8a95087829557bafa67b846129759]
+    - [devtest, pt, por_Latn.devtest, 1a04351c9b8c99a1808bb5da9051c06ffd1d65a5fe7236e40a80568abdbc67e7]
+    - [devtest, ro, ron_Latn.devtest, 6f0b4240c136efdbb4543e09295e55c52e8ebc632b081ef9089ae2e3da2b89e6]
+    - [devtest, sk, slk_Latn.devtest, b856fcafab3494048a61447a838999eef383ae312cb3d175a1d66c431bd5cfe9]
+    - [devtest, sl, slv_Latn.devtest, 45ed38648d8115967adac916ad40e992be0b9c3c3344f55870efb16916844eb9]
+    - [devtest, sv, swe_Latn.devtest, 6807c7f0594e046a65758418e707db4dc9978033d24bda89c1744059c085bda0]
+
+europarl-sample:
+  credit: Europarl in 21 languages, as split by Bugliarello and others (2020)
+  terms: MIT for their repository
+  form: two-files
+  base: e-bug/nmt-difficulty/a5707b1fa81d00930368fb710b604f27b89b6394/experiments/
+  files:
+    - [valid, en, de2en/outputs/truth.valid, 1183e89f5237db76be2dcd38f9e188c4015f8bda4f03222dfbc0b1e347da359f]
+    - [test, en, de2en/outputs/truth.test, 7a881de0e7710c326947b6dae614a937c721d69a92c96fee0b6faef372bccab0]
+    - [valid, bg, en2bg/outputs/truth.valid, 317d4677fce5bec76d17b4b7143c7ccf2fe5097f0447d36a24cb39851a24336f]
+    - [test, bg, en2bg/outputs/truth.test, 0e671321a6bd17a06cbeab8307e6d9f5878b16b18de966c39d0320927219381b]
+    - [valid, cs, en2cs/outputs/truth.valid, e67c179d10534e0135220e37c4cd236f7c966bd46a0606a8b26d8f85c5a107e4]
+    - [test, cs, en2cs/outputs/truth.test, 3f7418fac091d985456588829fbb1ad2d5a231bb32f9f3621bb7448a38e60517]
+    - [valid, da, en2da/outputs/truth.valid, a1956703846fc64c5395862374378f8d2fbf4ddb1912692bf2f579b4bdf7f869]
+    - [test, da, en2da/outputs/truth.test, 3ac87d8b1f48df6597e4bfb9e151325b150ba033321101a6361e6dfdea7d5acb]
+    - [valid, de, en2de/outputs/truth.valid, 68680756f24e507070a8185530e4cd92e2476098f661e87c282199b38ae2e999]
+    - [test, de, en2de/outputs/truth.test, d5adedc35e11e52079de57c6d40239c060bc0ce9d745d10544aadf0186606997]
+    - [valid, el, en2el/outputs/truth.valid, af2c08d30d6ef5498a985b65a4b9dcfcb10a4946e7df4dee69a261682619e16e]
+    - [test, el, en2el/outputs/truth.test, eeb9b59a4ed13457a984b3869f3c6243bd653b892ff4b6eb4bacb4a025289175]
+    - [valid, es, en2es/outputs/truth.valid, ac023d71a01b46d3147a5dbc02a874b36ad41f3b2d9428045b05770c6fe70776]
+    - [test, es, en2es/outputs/truth.test, 6d781c3851475fe9136d1aa4477f7a706c17b34d90e3d02a4ee3f3f610bbd9db]
+    - [valid, et, en2et/outputs/truth.valid, 7e1b6ae9b635bf266d4456c4ff4042ceb860094b4f55491288cf97ca1fa04221]
+    - [test, et, en2et/outputs/truth.test, 33e1436ac33fd08155371af0d4a7705a16a86a75df525ab7d94abe5dfbd537ab]
+    - [valid, fi, en2fi/outputs/truth.valid, 05d567f9c852e99b44d77e9cd09f03ad398bd41ccd65fd21e180087499f20ae8]
+    - [test, fi, en2fi/outputs/truth.test, ea6a9dc56f2878a8c33a85e1cb2be507eca47d798ff40901a9c40501c2a13bba]
+    - [valid, fr, en2fr/outputs/truth.valid, fedf621b560a870dbe5ffca41f02f74512759aec7578b0d3d313eb70de3d30c1]
+    - [test, fr, en2fr/outputs/truth.test, 87a209b31bc1ab37760af103aeffd095939adb5057154c81eca726138d89dbd5]
+    - [valid, hu, en2hu/outputs/truth.valid, 25571abfb92c6ab4f7110308bedab2b34fb9ba1d2e38a8f97799c6611ceb65d8]
+    - [test, hu, en2hu/outputs/truth.test, 0ad1e65084684c30bbbf7b3ea0affed2aabb94cc3db3198c8d4bdbfcb9d2cc27]
+    - [valid, it, en2it/outputs/truth.valid, 5f23be24753a4334f3e0e871bd732740efa6365bab7eb9dd0c05f9035f433e7e]
+    - [test, it, en2it/outputs/truth.test, 97a47d13aaefc1e950f3b341fc21071d62d9625431d830f9c5e261280859cb12]
+    - [valid, lt, en2lt/outputs/truth.valid, 56a42b99a3686c34da8f5f49ecce6905c36edd3a5a839d62bc00878e4de4060e]
+    - [test, lt, en2lt/outputs/truth.test, e50b868dbb8742c5d249ed8b2d01ba33f462885393c794de5aa0a5c10c079320]
+    - [valid, lv, en2lv/outputs/truth.valid, 9c20ed290c2151d198c5da4807f6c1f33c3574db5a5fed5960d569bccb949c12]
+    - [test, lv, en2lv/outputs/truth.test, 1646fdfe916ff55bb402751311736c6e58ac04eba18d05c8a2fccf22bff9414e]
+    - [valid, nl, en2nl/outputs/truth.valid, c66b27d1ec728e19f03032fa78077c82bcc60a655a6bab1ed23fc18d2bc60774]
+    - [test, nl, en2nl/outputs/truth.test, 386557548afdbe435fe26dda1aa045e4477dc6440dcb64766372406edb823ca4]
+    - [valid, pl, en2pl/outputs/truth.valid, f1940254f921365d8bfe80faf21fb84a698febbb5a41b77e3950c503b4189915]
+    - [test, pl, en2pl/outputs/truth.test, fb28eb1d001944d0dcf12127568c13f9d7e8b12bb6f85cdf0033fc68452b36f8]
+    - [valid, pt, en2pt/outputs/truth.valid, 2f16c9dddc86ebf910e42af18659c66c0c70e6f18a0cd45e8e1abc2fb0feac80]
+    - [test, pt, en2pt/outputs/truth.test, 9e4bb5f505cab868d2cc1c41ac70fd17b0e4c4dd9f2e81a38fe917da41c347d1]
+    - [valid, ro, en2ro/outputs/truth.valid, 88467d67a23adec063bde5c32dfb78a07911f67d1c0ff6c85009927b30000de7]
+    - [test, ro, en2ro/outputs/truth.test, 8ac9257eeb211ea5ddbb2c46f1ab0ba69cbdbc80a5fc66aec46cae55c87b4593]
+    - [valid, sk, en2sk/outputs/truth.valid, b7d830e6594daf0ff48c65d94c76d97cd185892208b57be954bc66b54bec1608]
+    - [test, sk, en2sk/outputs/truth.test, 663179781a07decf1c96f5a6120fcab062fb7582f08c648817601b9c474e00f7]
+    - [valid, sl, en2sl/outputs/truth.valid, e1f40474effb72ab3b0ea43ef35263281e3f0e4eaaf029e5869fc79f67e77829]
+    - [test, sl, en2sl/outputs/truth.test, 2b70963ad29fc68532a21deae77cc2dd943b136f9377b625bb150b87f57a1995]
+    - [valid, sv, en2sv/outputs/truth.valid, dc6327baf62051e8e31471048c804ddb556bde09837a3bcc6f511d5df635692f]
+    - [test, sv, en2sv/outputs/truth.test, caf31a173c2d581d2aa72ed68c5b585549587d693d2099e5a81aef15d2ffe47a]
 
 wmt19-paraphrases:
   credit: WMT19, with three further references by Google
@@ -177,6 +244,15 @@ wmt19-paraphrases:
     - [ar, de, google/wmt19-paraphrased-references/4c2493c5171e63fc6ee52bfd37cf55a94492d125/wmt19/ende/wmt19-ende-ar.ref, e0e519af4409eef57ec3c235481ab0c21bb041abf72636834a9b40192d3c8300]
     - [arp, de, google/wmt19-paraphrased-references/4c2493c5171e63fc6ee52bfd37cf55a94492d125/wmt19/ende/wmt19-ende-arp.ref, cc00fbd1183489ab7d32bc44b313d448dfef5a1c59f0e7247f361df811ef8549]
     - [wmtp, de, google/wmt19-paraphrased-references/4c2493c5171e63fc6ee52bfd37cf55a94492d125/wmt19/ende/wmt19-ende-wmtp.ref, 1f3ceb82f33bbf0022efdf66f27aeaf4f21109de20cbede7072b41338bb09404]
+
+wmt14-references:
+  credit: Ten further references for WMT14's news test, by Ott and others (2018)
+  terms: CC BY-NC
+  form: references
+  base: facebookresearch/analyzing-uncertainty-nmt/5b0760e6edc1de7c2c3b4050c3196e423ba3caf9/
+  files:
+    - [extra, en-de, wmt14-en-de.extra_refs.gz, edf552f7dc52381ccf07d0a2e3db32ae6753900a242bc9b5be9197bda220bf25]
+    - [extra, en-fr, wmt14-en-fr.extra_refs.gz, be2c310785f796f64559fd340237a2b49eb4978ec02945ba5dfaf444c41a2569]
 
 muse:
   credit: MUSE, by Conneau and others; French and Spanish from a third party's copy
