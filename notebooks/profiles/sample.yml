@@ -25,3 +25,6 @@ recipe: {vocabulary: 1024, layers: 2, width: 64, feed_forward: 192, block: 64, e
 joint_vocabulary: 2048
 paraphrases: sample-paraphrases
 paraphrase_epochs: 3
+references: sample-paraphrases
+translated_languages: [de]
+shared_text: [sample]

@@ -26,6 +26,7 @@ FILES = (
     "target_elmo",
     "train_dictionary",
     "test_dictionary",
+    "text_folder",
 )
 
 
@@ -192,6 +193,9 @@ class ScoringSettings(Checked):
     model: str = setting(
         "HuggingFaceTB/SmolLM2-135M", "A causal model: a hub name, `name@revision` or a folder."
     )
+    models: dict[str, str] | Names | None = setting(
+        None, "Several such models to compare, in place of `model`: a list, or one for each label."
+    )
     start_token: bool = setting(True, "Whether one start token goes before each text.")
     window: PositiveInt | None = setting(None, "The most tokens fed at once.")
     dtype: Literal["float32", "bfloat16", "float16"] = setting(
@@ -203,6 +207,9 @@ class ScoringSettings(Checked):
     pretrained_rows: PositiveInt = setting(200, "Test rows for the pretrained model.")
     files: dict[Code, str] | None = setting(
         None, "A file of text for each language code.", min_length=1
+    )
+    text_folder: str | None = setting(
+        None, "A folder with a file for each language, named as FLORES or NTREX names them."
     )
     paraphrases: str = setting("wmt19-paraphrases", "The data set of paraphrases.")
     paraphrase_rows: int | None = setting(None, "Use only this many of its rows.", ge=10)
@@ -228,6 +235,18 @@ class TrainingSettings(Checked):
     )
 
 
+class ReferenceSettings(Checked):
+    """Many references"""
+
+    references: str = setting("wmt14-references", "The data set with many translations a sentence.")
+    translated_languages: Annotated[list[Code], BeforeValidator(_one_or_many)] = setting(
+        ["de", "fr"], "The languages of those translations.", min_length=1
+    )
+    shared_text: Names = setting(
+        ["ted", "ntrex", "europarl-sample"], "Data sets to train on, in English and all of those."
+    )
+
+
 class SweepSettings(Checked):
     """Sweeps"""
 
@@ -245,6 +264,7 @@ class Settings(
     ExampleSettings,
     ScoringSettings,
     TrainingSettings,
+    ReferenceSettings,
     SweepSettings,
 ):
     """All the groups, under flat names. A chapter adds settings of its own in a subclass."""
