@@ -10,7 +10,6 @@ from gensim.models import KeyedVectors
 import isolingua as il
 from isolingua.chapters.results import outputs, read_results
 from isolingua.cli import main
-from isolingua.datasets.sample import sample_table
 from isolingua.runner import notebooks
 
 each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
@@ -51,7 +50,7 @@ def test_the_stored_outputs_come_from_this_code_and_the_book_profile(path):
             assert cell["metadata"]["mystnb"]["image"]["alt"]
 
 
-# Chapters 5, 12 and 13 run in the tests below.
+# Chapters 5 and 12 run in the tests below, and chapter 13 in test_your_model.py.
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "chapter", [p.stem for p in notebooks.chapters() if p.stem[:2] not in ("05", "12", "13")]
@@ -92,21 +91,3 @@ def test_your_corpus_from_german_to_english(corpus, gold, tiny_profile, tmp_path
     assert source["haus"] == pytest.approx(
         il.load_mapping(folder / "mapping.npz").mapped.of(["haus"])[0], abs=1e-4
     )
-
-
-@pytest.mark.slow
-def test_your_model_on_files(gpt, tiny_profile, tmp_path, write, capsys):
-    table = sample_table("paraphrases.tsv")
-    files = {name: write(name, "\r\n".join(table[name]), "utf-8-sig") for name in table}
-    parameters = {
-        "files": f"{{en: {files['en']}, no: {files['nl']}}}",
-        "paraphrase_files": f"[{files['de1']}, {files['de2']}]",
-    }
-    results = run(tmp_path / "run", tiny_profile, "13", **parameters)
-    expected = il.totals(il.score(table["nl"], gpt))["bpc"]
-    assert results.query("language == 'no' and metric == 'bpc'")["value"].item() == pytest.approx(
-        expected
-    )
-    folder = tmp_path / "run" / "13_your_model"
-    assert pd.read_csv(folder / "consistency.csv")["chance (%)"][0] == 33
-    assert f"files: {folder}\n" in capsys.readouterr().out
