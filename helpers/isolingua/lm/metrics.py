@@ -25,16 +25,20 @@ class Metric:
         higher_is_easier: Its direction.
         formula: Its value from a text's sums; if `relative`, from the reference language's too.
         relative: Whether it needs a reference language.
+        per_token: Whether it is a mean over tokens, whose size the tokenizer decides.
+        parity: Whether it divides by the same model's loss in the reference language.
     """
 
     label: str
     higher_is_easier: bool
     formula: Callable[..., pd.Series]
     relative: bool = False
+    per_token: bool = False
+    parity: bool = False
 
     @property
     def heading(self) -> str:
-        """The label, with an arrow that points to easier."""
+        """The label, with an arrow that points to easier on a vertical axis."""
         return f"{self.label} {'↑' if self.higher_is_easier else '↓'}"
 
 
@@ -79,22 +83,40 @@ def _ip(text: Sums, reference: Sums) -> pd.Series:
 
 
 METRICS = {
-    "nll": Metric("NLL", higher_is_easier=False, formula=_nll),
-    "ppl": Metric("PPL", higher_is_easier=False, formula=_perplexity),
+    "nll": Metric("NLL", higher_is_easier=False, formula=_nll, per_token=True),
+    "ppl": Metric("PPL", higher_is_easier=False, formula=_perplexity, per_token=True),
     "bpc": Metric("BPC", higher_is_easier=False, formula=_bpc),
     "bpb": Metric("BPB", higher_is_easier=False, formula=_bpb),
-    "mrr": Metric("MRR", higher_is_easier=True, formula=_mrr),
-    "bpec_ratio": Metric("BPEC ratio", higher_is_easier=False, formula=_bpec_ratio, relative=True),
-    "ip_ratio": Metric("IP ratio", higher_is_easier=True, formula=_ip_ratio, relative=True),
+    "mrr": Metric("MRR", higher_is_easier=True, formula=_mrr, per_token=True),
+    "bpec_ratio": Metric(
+        "BPEC ratio", higher_is_easier=False, formula=_bpec_ratio, relative=True, parity=True
+    ),
+    "ip_ratio": Metric(
+        "IP ratio", higher_is_easier=True, formula=_ip_ratio, relative=True, parity=True
+    ),
     "bpec": Metric("BPEC", higher_is_easier=False, formula=_bpec, relative=True),
-    "ip": Metric("IP", higher_is_easier=True, formula=_ip, relative=True),
+    "ip": Metric("IP", higher_is_easier=True, formula=_ip, relative=True, parity=True),
 }
+
+
+def is_scored(scores: pd.DataFrame) -> np.ndarray:
+    """Which rows have a loss. A loss that was handed in as a total has no count of tokens."""
+    tokens = scores["tokens"].astype(float)
+    only_a_total = tokens.isna() & scores["nats"].notna()
+    return ((tokens > 0) | only_a_total).to_numpy()
+
+
+def summable(scores: pd.DataFrame) -> pd.DataFrame:
+    """The columns that add up over texts, and that the formulas take. What is unknown is NaN."""
+    sums = scores[COUNTS].astype(float)
+    sums["reciprocal_ranks"] = scores["mrr"].astype(float) * sums["tokens"]
+    return sums
 
 
 def with_metrics(counts: pd.DataFrame, reciprocal_ranks: np.ndarray) -> pd.DataFrame:
     """Add nll, ppl, bpc, bpb and mrr to rows of counts; NaN where no token was scored."""
-    sums = counts.assign(reciprocal_ranks=reciprocal_ranks)
-    sums = sums.where(sums["tokens"] > 0)
+    sums = counts[COUNTS].astype(float).assign(reciprocal_ranks=reciprocal_ranks)
+    sums.loc[~is_scored(sums)] = np.nan
     table = counts.copy()
     for name, metric in METRICS.items():
         if not metric.relative:
@@ -115,16 +137,16 @@ def totals(scores: pd.DataFrame) -> pd.Series:
     """The metrics of a whole corpus: sum the rows of `score`, then divide.
 
     Texts with no scored token are left out; `texts` counts the others. `unknown` counts the tokens
-    that the tokenizer could not read.
+    that the tokenizer could not read. A count or a rank that any text lacks is NaN in the total,
+    and so are the metrics that need it.
     """
-    _require_scores("scores", scores)
-    rows = scores[scores["tokens"] > 0]
-    sums = rows[COUNTS].sum().to_frame().T
-    reciprocal_ranks = (rows["mrr"] * rows["tokens"]).sum()
-    total = with_metrics(sums, np.array([reciprocal_ranks]))
+    require_scores("scores", scores)
+    rows = scores[is_scored(scores)]
+    sums = summable(rows).sum(skipna=False).to_frame().T
+    total = with_metrics(sums[COUNTS], sums["reciprocal_ranks"].to_numpy())
     total.insert(0, "texts", len(rows))
     if "unknown" in scores:
-        total["unknown"] = _unknown(scores)
+        total["unknown"] = scores["unknown"].astype(float).sum(skipna=False)
     return total.iloc[0].rename(None)
 
 
@@ -145,10 +167,12 @@ def compare_languages(scores: Mapping[str, pd.DataFrame], reference: str = "en")
     usable = _parallel(scores, reference)
     by_language = {language: totals(rows[NEEDED]) for language, rows in usable.items()}
     table = pd.DataFrame(by_language).T.rename_axis("language")
-    table = table.astype(dict.fromkeys(["texts", "tokens", "characters", "bytes"], int))
+    for column in ("texts", "tokens", "characters", "bytes"):
+        if table[column].notna().all():
+            table[column] = table[column].astype(int)
     table = _with_relative(table, table.loc[reference])
 
-    unknown = {language: _unknown(rows) for language, rows in scores.items()}
+    unknown = {language: unknown_count(rows) for language, rows in scores.items()}
     if any(unknown.values()):
         table["unknown"] = list(unknown.values())
         evidence = [f"{count:,} in {language}" for language, count in unknown.items() if count]
@@ -168,7 +192,7 @@ def metric_intervals(scores: Mapping[str, pd.DataFrame], reference: str = "en") 
     values = compare_languages(scores, reference)
     draws = {}
     for language, rows in _parallel(scores, reference).items():
-        sums = resampled_sums(np.c_[rows[COUNTS], rows["mrr"] * rows["tokens"]])
+        sums = resampled_sums(summable(rows).to_numpy())
         draws[language] = with_metrics(pd.DataFrame(sums[:, :-1], columns=COUNTS), sums[:, -1])
     found = []
     for language, table in draws.items():
@@ -180,11 +204,11 @@ def metric_intervals(scores: Mapping[str, pd.DataFrame], reference: str = "en") 
     return pd.DataFrame(found, columns=["language", "metric", "value", "low", "high", "n"])
 
 
-def _unknown(scores: pd.DataFrame) -> int:
+def unknown_count(scores: pd.DataFrame) -> int:
     return int(scores["unknown"].sum()) if "unknown" in scores else 0
 
 
-def _require_scores(name: str, scores: pd.DataFrame) -> None:
+def require_scores(name: str, scores: pd.DataFrame) -> None:
     require_type(name, scores, pd.DataFrame)
     for column in NEEDED:
         if column not in scores:
@@ -195,13 +219,13 @@ def _require_scores(name: str, scores: pd.DataFrame) -> None:
 
 def _parallel(scores: Mapping[str, pd.DataFrame], reference: str) -> dict[str, pd.DataFrame]:
     for language, rows in scores.items():
-        _require_scores(f"scores[{language!r}]", rows)
+        require_scores(f"scores[{language!r}]", rows)
     if reference not in scores:
         raise InputError(f"the reference {reference!r} is not among {', '.join(map(str, scores))}")
     sizes = {language: len(rows) for language, rows in scores.items()}
     if len(set(sizes.values())) > 1:
         raise InputError(f"the texts must be parallel, but their numbers differ: {sizes}")
-    usable = np.all([rows["tokens"].to_numpy() > 0 for rows in scores.values()], axis=0)
+    usable = np.all([is_scored(rows) for rows in scores.values()], axis=0)
     if not usable.any():
         raise InputError("no row has a scored token in every language")
     return {language: rows[usable] for language, rows in scores.items()}

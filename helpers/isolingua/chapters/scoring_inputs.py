@@ -1,0 +1,109 @@
+"""The models and texts that a chapter's settings choose for scoring."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from isolingua.chapters.settings import Settings
+from isolingua.checked import require
+from isolingua.compute.models import find_checkpoint
+from isolingua.datasets.multiparallel import load_multiparallel, load_paraphrases
+from isolingua.errors import InputError
+from isolingua.io.sentences import of_equal_length
+from isolingua.io.text import read_aligned, read_texts
+
+SMALL_MODEL = 600_000_000  # bytes of weights
+
+
+class ScoringInputs:
+    """Every file is read and every model is found at once, so that a fault shows before scoring.
+
+    Attributes:
+        models: Each model's name or folder, under its label.
+        origin: The files, the folder or the data set that `texts` come from.
+        texts: A column for each language.
+        paraphrases: The reference's texts, and then a column for each translation; or nothing.
+        options: The keywords that `score` gets.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self.models = labelled_models(settings)
+        if settings.files:
+            self.origin = list(settings.files.values())
+        else:
+            self.origin = [settings.text_folder or settings.test_text]
+        self.texts = _texts(settings)
+        require("reference_language", settings.reference_language, self.texts.columns)
+        self.paraphrases = _paraphrases(settings, self.texts)
+        self.options: dict[str, Any] = {
+            "start_token": settings.start_token,
+            "window": settings.window,
+            "dtype": settings.dtype,
+            "device": settings.device,
+        }
+        self._checkpoints = {label: find_checkpoint(name) for label, name in self.models.items()}
+
+    def small_model(self) -> tuple[str, Path] | None:
+        """The label and folder of the first model that plain transformers can load at once."""
+        from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+
+        for label, checkpoint in self._checkpoints.items():
+            files = [*checkpoint.folder.glob("*.safetensors")]
+            size = sum(file.stat().st_size for file in files)
+            if checkpoint.base is None and 0 < size < SMALL_MODEL:
+                config = checkpoint.load("AutoConfig")
+                is_quantized = hasattr(config, "quantization_config")
+                if config.model_type in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES and not is_quantized:
+                    return label, checkpoint.folder
+        return None
+
+
+def labelled_models(settings: Settings) -> dict[str, str]:
+    """`models`, or else `model`. A name's label is as much of its end as tells it from the rest."""
+    if isinstance(settings.models, dict):
+        if not settings.models:
+            raise InputError("models is empty; name one model or more")
+        return dict(settings.models)
+    names = settings.models or [settings.model]
+    parts = [Path(name).parts for name in names]
+    for size in range(1, max(map(len, parts)) + 2):
+        labels = [Path(*ending[-size:]).as_posix() for ending in parts]
+        if len(set(labels)) == len(names):
+            return dict(zip(labels, names, strict=True))
+    raise InputError(f"models names one model twice: {', '.join(names)}")
+
+
+def _texts(settings: Settings) -> pd.DataFrame:
+    if settings.files:
+        columns = read_aligned(list(settings.files.values()), settings.encoding)
+        return pd.DataFrame(dict(zip(settings.files, columns, strict=True)))
+    if not settings.text_folder:
+        languages = settings.lm_languages
+        return load_multiparallel(settings.test_text, languages, settings.pretrained_rows)
+    texts = read_texts(
+        settings.text_folder, languages=settings.folder_languages, encoding=settings.encoding
+    )
+    if not isinstance(texts, dict):
+        raise InputError(
+            f"{settings.text_folder}: is one file; text_folder needs a folder or an archive with "
+            "a file for each language, or folder_languages to name the file's columns"
+        )
+    return pd.DataFrame(texts)
+
+
+def _paraphrases(settings: Settings, texts: pd.DataFrame) -> pd.DataFrame:
+    reference = settings.reference_language
+    files = settings.paraphrase_files
+    if files and settings.files:
+        columns = read_aligned([settings.files[reference], *files], settings.encoding)
+    elif files:
+        columns = of_equal_length(
+            [texts[reference].tolist(), *read_aligned(files, settings.encoding)],
+            [f"{settings.text_folder} ({reference})", *files],
+        )
+    elif settings.files or settings.text_folder:
+        return pd.DataFrame()
+    else:
+        return load_paraphrases(settings.paraphrases)
+    return pd.DataFrame(dict(enumerate(columns)))

@@ -1,0 +1,69 @@
+"""A tokenizer without its model, and what it can and cannot read of each text."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from isolingua.compute.models import find_tokenizer
+from isolingua.compute.tokenization import (
+    dropped_characters,
+    load_tokenizer,
+    require_vocabulary,
+    unknown_ids,
+)
+from isolingua.errors import InputError
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedTokenizerBase
+
+
+class TokenCounts(NamedTuple):
+    """For each text: its tokens, the unknown ones among them, and the letters that got none."""
+
+    tokens: np.ndarray
+    unknown_tokens: np.ndarray
+    dropped_letters: np.ndarray
+
+    @property
+    def unknown(self) -> np.ndarray:
+        return self.unknown_tokens + self.dropped_letters
+
+
+def as_tokenizer(source: Any) -> "PreTrainedTokenizerBase":
+    """The checked tokenizer of a name, a folder or an object. No weights are read."""
+    if isinstance(source, str | os.PathLike):
+        return load_tokenizer(find_tokenizer(os.fspath(source)))
+    if hasattr(source, "convert_ids_to_tokens"):
+        require_vocabulary(source)
+        return source
+    if type(source).__module__ == "tokenizers":
+        from transformers import PreTrainedTokenizerFast
+
+        return as_tokenizer(PreTrainedTokenizerFast(tokenizer_object=source))
+    if hasattr(source, "tokenizer"):  # an encoder, a pipeline or a processor
+        return as_tokenizer(source.tokenizer)
+    if hasattr(source, "name_or_path"):
+        if not source.name_or_path:
+            raise InputError("this model object names no tokenizer; pass the tokenizer itself")
+        return as_tokenizer(source.name_or_path)
+    raise InputError(
+        "tokenizer must be a name, a folder, or a tokenizer or model of transformers, "
+        f"not {type(source).__name__}"
+    )
+
+
+def count_tokens(
+    tokenizer: "PreTrainedTokenizerBase", texts: Sequence[str], ids: Sequence[list[int]]
+) -> TokenCounts:
+    """`ids` are the texts' tokens, with nothing added."""
+    unknown = unknown_ids(tokenizer)
+    dropped = dropped_characters(tokenizer, texts)
+    unknown_tokens = [sum(token in unknown for token in row) for row in ids]
+    dropped_letters = [sum(map(text.count, dropped)) for text in texts]
+    return TokenCounts(
+        tokens=np.array([len(row) for row in ids], dtype=int),
+        unknown_tokens=np.array(unknown_tokens, dtype=int),
+        dropped_letters=np.array(dropped_letters, dtype=int),
+    )

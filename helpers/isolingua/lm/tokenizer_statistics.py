@@ -1,0 +1,121 @@
+"""What a tokenizer makes of the same text in several languages."""
+
+from collections.abc import Iterable, Mapping
+from itertools import compress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from isolingua.arguments import type_checked
+from isolingua.compute.cache import digest
+from isolingua.compute.tokenization import token_ids
+from isolingua.errors import InputError, warn
+from isolingua.lm.texts import checked_texts
+from isolingua.lm.token_counts import as_tokenizer, count_tokens
+from isolingua.text.words import tokenize
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedModel, PreTrainedTokenizerBase
+
+
+@type_checked
+def tokenizer_statistics(
+    texts: Mapping[str, Iterable[str]] | pd.DataFrame,
+    tokenizer: "str | Path | PreTrainedTokenizerBase | PreTrainedModel",
+    reference: str = "en",
+) -> pd.DataFrame:
+    """What parallel texts cost in tokens, one row a language. No weights are loaded.
+
+    =================  ===========================================================================
+    `texts`            the rows counted; one that is empty in any language is left out in all
+    `characters`       as `score` counts them
+    `words`            by ICU's rules, which also segment Chinese and Thai; punctuation counts
+    `tokens`           without start, end or other special tokens
+    `fertility`        tokens over words
+    `premium`          tokens over the reference language's tokens
+    `unknown`          unknown tokens, and letters that get no token; any of these give a warning
+    `unknown_share`    `unknown` over all tokens and such letters, from 0 to 1
+    =================  ===========================================================================
+
+    Args:
+        texts: The texts of each language, as `read_texts` and `load_multiparallel` give them.
+        tokenizer: A tokenizer, or a model of any kind that has one: a hub name, `name@revision`,
+            a folder or an object.
+        reference: The language that `premium` compares with.
+
+    The frame's `attrs` hold a `signature`, with a digest of the vocabulary.
+    """
+    parallel = _parallel_texts(texts, reference)
+    loaded = as_tokenizer(tokenizer)
+    rows = [_counts(loaded, lines, language) for language, lines in parallel.items()]
+    table = pd.DataFrame(rows, index=pd.Index(list(parallel), name="language"))
+    table.insert(4, "fertility", table["tokens"] / table["words"])
+    table.insert(5, "premium", table["tokens"] / table["tokens"][reference])
+
+    name = Path(loaded.name_or_path).name or type(loaded).__name__
+    vocabulary = digest(sorted(loaded.get_vocab().items()))
+    table.attrs = {"signature": f"tokenizer:{name}|vocabulary:{vocabulary[:7]}|words:icu"}
+    unreadable = table["unknown"][table["unknown"] > 0]
+    if len(unreadable):
+        evidence = [f"{count:,} in {language}" for language, count in unreadable.items()]
+        warn(
+            f"{name}: there are unknown tokens: {', '.join(evidence)}. One of them may stand for "
+            "a whole word or phrase, so fertility and premium are too low there"
+        )
+    return table
+
+
+def _counts(
+    tokenizer: "PreTrainedTokenizerBase", lines: list[str], language: str
+) -> dict[str, float]:
+    counts = count_tokens(tokenizer, lines, token_ids(tokenizer, lines))
+    units = counts.tokens.sum() + counts.dropped_letters.sum()
+    return {
+        "texts": len(lines),
+        "characters": sum(map(len, lines)),
+        "words": len(tokenize(lines, "icu", str(language)).ids),
+        "tokens": counts.tokens.sum(),
+        "unknown": counts.unknown.sum(),
+        "unknown_share": counts.unknown.sum() / max(units, 1),
+    }
+
+
+def _lines(column: Iterable[str], name: str) -> list[str]:
+    """One language's texts, in which a table's missing cell is an empty text."""
+    if isinstance(column, Mapping | pd.DataFrame) or not isinstance(column, Iterable):
+        raise InputError(
+            f"{name} must be a list of texts, not a {type(column).__name__}; "
+            "read_texts() reads them from files"
+        )
+    if isinstance(column, str):
+        raise InputError(f"{name} must be a list of texts, not one string or a file's name")
+    cells = pd.Series(list(column), dtype=object)
+    return checked_texts(cells.where(cells.notna(), ""), name)
+
+
+def _parallel_texts(
+    texts: Mapping[str, Iterable[str]] | pd.DataFrame, reference: str
+) -> dict[str, list[str]]:
+    if isinstance(texts, pd.DataFrame) and not texts.columns.is_unique:
+        raise InputError("texts has two columns of one name; give each language its own")
+    columns = {name: _lines(column, f"texts[{name!r}]") for name, column in texts.items()}
+    if reference not in columns:
+        found = ", ".join(map(str, columns)) or "no languages"
+        raise InputError(f"the reference {reference!r} is not among {found}; set `reference`")
+    sizes = {language: len(lines) for language, lines in columns.items()}
+    if len(set(sizes.values())) > 1:
+        raise InputError(f"the texts must be parallel, but their numbers differ: {sizes}")
+
+    has_text = np.array([[bool(line.strip()) for line in lines] for lines in columns.values()])
+    complete = has_text.all(axis=0)
+    if not complete.any():
+        raise InputError("no row has text in every language")
+    partial_rows = np.flatnonzero(has_text.any(axis=0) & ~complete)
+    if len(partial_rows):
+        warn(
+            f"{len(partial_rows):,} of {len(complete):,} rows are empty in some languages, first "
+            f"row {partial_rows[0]} (from 0), and are left out in all"
+        )
+    return {language: list(compress(lines, complete)) for language, lines in columns.items()}
