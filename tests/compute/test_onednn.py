@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from safetensors import safe_open
 
 import isolingua as il
 from isolingua.compute import onednn
@@ -101,3 +102,30 @@ def test_a_model_whose_batches_differ_is_scored_one_text_at_a_time(tiny):
     texts = [tiny.sentence, f"{tiny.sentence}."]
     found = il.score(texts, model, tokenizer=tiny.tokenizer)["nats"]
     assert found.tolist() == pytest.approx([tiny.nats(model, text) for text in texts])
+
+
+@needs_onednn
+def test_a_large_layer_is_multiplied_in_tiles_and_never_copied(tiny, monkeypatch):
+    monkeypatch.setattr(onednn, "TILE", 1)
+    monkeypatch.setattr(onednn, "FEWEST_OUTPUTS", 7)
+    model = tiny.model(attention_bias=True, **tiny.sizes)
+    torch.nn.init.normal_(model.model.layers[0].self_attn.v_proj.bias)
+    expected = tiny.nats(model)
+    layers = replaced(onednn.accelerated(model, may_copy=False))
+    assert len(layers) == 2 * 7 + 1
+    assert all(layer.forward.args[0] is layer.weight for layer in layers)
+    assert tiny.nats(model) == pytest.approx(expected, abs=1e-3)
+
+
+def test_weights_that_are_converted_are_read_and_not_mapped(tiny, empty_cache, monkeypatch):
+    backends = []
+
+    def noting_open(*arguments, **options):
+        backends.append(options.get("backend"))
+        return safe_open(*arguments, **options)
+
+    monkeypatch.setattr("transformers.modeling_utils.safe_open", noting_open)
+    model = tiny.model().bfloat16()
+    nats = il.score(tiny.sentence, tiny.save(model))["nats"][0]
+    assert "pread" in backends
+    assert nats == pytest.approx(tiny.nats(model.float()), abs=0.01)

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
+from unittest.mock import patch
 
 from isolingua.atomic import replacing
 from isolingua.compute.cache import cache_dir, digest
@@ -92,6 +93,26 @@ def load_network(
             return network.eval()
         adapted = _add_adapter(checkpoint, whole, needs_head=used_part is None)
     return adapted.eval() if used_part is None else network.eval()
+
+
+@contextmanager
+def unmapped_files() -> Iterator[None]:
+    """Have transformers read weights a tensor at a time, as it does on Windows.
+
+    A mapped file stays in memory until all of it is loaded. That costs nothing if the weights are
+    used as they lie, but it is a second copy if they are converted to another type.
+    """
+    from transformers import modeling_utils
+
+    usual_open = modeling_utils.safe_open
+
+    def open_to_read(*arguments: Any, **options: Any) -> Any:
+        if "backend" in options:  # older releases have no choice
+            options["backend"] = "pread"
+        return usual_open(*arguments, **options)
+
+    with patch.object(modeling_utils, "safe_open", open_to_read):
+        yield
 
 
 @contextmanager

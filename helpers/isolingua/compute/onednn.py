@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 MOST_PARAMETERS = 500_000_000  # arranged weights are a second copy, too dear for a larger network
 TYPICAL_ROWS = 1024
+TILE = 2**20  # weights that are arranged at once during a call
+FEWEST_OUTPUTS = 1024  # of such a tile
 TOLERANCE = 1e-4  # as a share of the largest output
 
 
@@ -27,9 +29,10 @@ def available() -> bool:
     return is_x86 and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
-def accelerated(network: "PreTrainedModel") -> "PreTrainedModel":
+def accelerated(network: "PreTrainedModel", may_copy: bool = True) -> "PreTrainedModel":
     """Change a network that we loaded ourselves, for inference; never pass a caller's object.
 
+    With `may_copy`, a small network's weights are arranged in advance, as a second copy.
     The change is undone unless a trial gives the same output after it as before.
     """
     if not (fast_path_allowed() and available() and network.device.type == "cpu"):
@@ -40,7 +43,7 @@ def accelerated(network: "PreTrainedModel") -> "PreTrainedModel":
         return network
     expected = _trial(network)  # before any copy is made, as a first pass may change the weights
     try:
-        _replace_products(layers, arrange=network.num_parameters() <= MOST_PARAMETERS)
+        _replace_products(layers, arrange=may_copy and network.num_parameters() <= MOST_PARAMETERS)
         gap = (_trial(network) - expected).abs().max()
         agrees = bool(gap <= TOLERANCE * expected.abs().max())
     except RuntimeError:  # a shape or a processor that oneDNN does not take
@@ -72,11 +75,27 @@ def _trial(network: "PreTrainedModel") -> torch.Tensor:
 
 def _replace_products(layers: list[torch.nn.Linear], arrange: bool) -> None:
     for layer in layers:
-        weight = layer.weight
         if arrange:
-            weight = torch.ops.mkldnn._reorder_linear_weight(weight, TYPICAL_ROWS)
-        layer.forward = partial(_product, weight, layer.bias)
+            weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight, TYPICAL_ROWS)
+            layer.forward = partial(_product, weight, layer.bias)
+        elif layer.weight.numel() > TILE:
+            layer.forward = partial(_tiled_product, layer.weight, layer.bias)
+        else:
+            layer.forward = partial(_product, layer.weight, layer.bias)
 
 
 def _product(weight: torch.Tensor, bias: torch.Tensor | None, x: torch.Tensor) -> torch.Tensor:
     return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+
+
+def _tiled_product(
+    weight: torch.Tensor, bias: torch.Tensor | None, x: torch.Tensor
+) -> torch.Tensor:
+    """A few outputs at a time, since oneDNN copies the weights that it is given unarranged."""
+    outputs, inputs = weight.shape
+    y = x.new_empty((*x.shape[:-1], outputs))
+    step = max(TILE // inputs, FEWEST_OUTPUTS)
+    for first in range(0, outputs, step):
+        tile = slice(first, first + step)
+        y[..., tile] = _product(weight[tile], None if bias is None else bias[tile], x)
+    return y

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from tqdm import tqdm
     from transformers import PreTrainedModel
 
-LOGIT_BUDGET = 2**24  # logits held at once: 64 MB in float32, whatever the vocabulary
+LOGIT_BUDGET = 2**23  # logits held at once: 32 MB in float32, whatever the vocabulary
+ACCELERATOR_FACTOR = 4  # times as many on any device but the CPU
+PROBE_RANGE = 1e4  # beyond any cap on logits, and within float16
 
 
 class Window(NamedTuple):
@@ -99,9 +101,10 @@ def _batch_logits(
 ) -> Iterator[torch.Tensor]:
     """The logits of the windows' scored tokens, a few rows at a time.
 
-    The first pass stops the hidden states at the door of the output layer. Each chunk of them is
-    then swapped in during a pass over one token. Calling the output layer directly would be
-    simpler, but would skip the scaling or capping that models such as Gemma apply after it.
+    The first pass stops the hidden states at the door of the output layer, and sends a probe on
+    from there. If the probe comes out unchanged, the layer is called on each chunk of the states.
+    Models such as Gemma scale or cap its output. There each chunk is swapped in during a pass over
+    one token.
     """
     # Padding goes on the right, where no earlier token of a causal model can see it.
     ids = pad_sequence([torch.tensor(window.ids) for window in windows], batch_first=True)
@@ -112,18 +115,29 @@ def _batch_logits(
     mask = positions < lengths
     wanted = mask & (positions >= lengths - scored)
     states: list[torch.Tensor] = []
+    probes: list[torch.Tensor] = []
 
     def hold_back(_: torch.nn.Module, arguments: tuple[torch.Tensor, ...]) -> torch.Tensor:
         states.append(arguments[0][wanted])
         return arguments[0][:1, :1]
 
+    def send_probe(_: torch.nn.Module, __: object, head_output: torch.Tensor) -> torch.Tensor:
+        probe = torch.linspace(-PROBE_RANGE, PROBE_RANGE, head_output.numel()).to(head_output)
+        probes.append(probe.view_as(head_output))
+        return probes[-1].clone()  # the model may change it in place
+
     head = network.get_output_embeddings()
-    with head.register_forward_pre_hook(hold_back):
+    with head.register_forward_pre_hook(hold_back), head.register_forward_hook(send_probe):
         output = network(input_ids=inputs, attention_mask=mask.long(), use_cache=False).logits
     if not states:  # the model multiplies by the layer's weights without calling it
         yield output[wanted]
         return
-    for chunk in states[0].split(max(LOGIT_BUDGET // output.shape[-1], 1)):
+    head_is_last = torch.equal(output, probes[0])
+    budget = LOGIT_BUDGET if device == "cpu" else ACCELERATOR_FACTOR * LOGIT_BUDGET
+    for chunk in states[0].split(max(budget // output.shape[-1], 1)):
+        if head_is_last:
+            yield head(chunk[None])[0]
+            continue
         with head.register_forward_pre_hook(lambda *_, chunk=chunk: chunk[None]):
             logits = network(input_ids=inputs[:1, :1], use_cache=False).logits[0]
         yield logits

@@ -1,14 +1,20 @@
 """A language model that is given by name or folder, the last of which stays loaded."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from threading import RLock
 from typing import TYPE_CHECKING
 
 import torch
 
-from isolingua.compute.loading import Findings, checked_once, inference, load_network
+from isolingua.compute.loading import (
+    Findings,
+    checked_once,
+    inference,
+    load_network,
+    unmapped_files,
+)
 from isolingua.compute.models import Checkpoint, explained, fast_path_allowed
 from isolingua.compute.onednn import accelerated, changes_its_weights
 from isolingua.compute.tokenization import load_tokenizer
@@ -78,14 +84,16 @@ class NamedModel:
             if kind not in modeling_auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES:
                 raise not_causal(self.name, f"a {kind} model, which predicts no next token")
             auto_class = "AutoModelForImageTextToText"
-        network = load_network(self.checkpoint, auto_class, self.dtype)
+        is_converted = self.config.dtype not in (None, self.dtype)
+        with unmapped_files() if is_converted else nullcontext():
+            network = load_network(self.checkpoint, auto_class, self.dtype)
         with explained(f"{self.name}: cannot be moved to {self.device}"):
             return network.to(self.device)
 
     @cached_property
     def _network(self) -> "PreTrainedModel":
         _ = self._findings  # the checks need a network that has not yet run
-        return accelerated(self._plain_network)
+        return accelerated(self._plain_network, may_copy=False)
 
 
 _kept: dict[tuple[Checkpoint, torch.dtype, str, bool, bool], NamedModel] = {}
