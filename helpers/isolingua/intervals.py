@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm, spearmanr
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
@@ -38,28 +38,30 @@ def resampled_sums(rows: np.ndarray | Sequence[float], seed: int | None = 0) -> 
     return np.array(sums)
 
 
-def _as_numbers(hits: Hits, name: str) -> pd.Series | np.ndarray:
+def _as_numbers(values: Hits, name: str) -> pd.Series | np.ndarray:
     try:
-        numbers = hits.astype(float) if isinstance(hits, pd.Series) else np.array(hits, float)
+        numbers = values.astype(float) if isinstance(values, pd.Series) else np.array(values, float)
     except (TypeError, ValueError):
-        raise InputError(f"paired(): `{name}` must hold True and False, or numbers") from None
+        raise InputError(f"{name} must hold True and False, or numbers") from None
     if numbers.ndim != 1:
-        raise InputError(f"paired(): `{name}` must have one value an item")
+        raise InputError(f"{name} must have one value an item")
     return numbers
 
 
-def _differences(first: Hits, second: Hits) -> np.ndarray:
-    """The first's hit minus the second's, for the items that both have."""
-    first_numbers = _as_numbers(first, "first")
-    second_numbers = _as_numbers(second, "second")
-    by_index = isinstance(first, pd.Series) and isinstance(second, pd.Series)
-    if not by_index and len(first) != len(second):
+def _matched(first: Hits, second: Hits, function: str) -> tuple[np.ndarray, np.ndarray]:
+    """The two values of each item that both have."""
+    first_numbers = _as_numbers(first, f"{function}(): `first`")
+    second_numbers = _as_numbers(second, f"{function}(): `second`")
+    if isinstance(first_numbers, pd.Series) and isinstance(second_numbers, pd.Series):
+        first_numbers, second_numbers = first_numbers.align(second_numbers)
+    elif len(first) != len(second):
         raise InputError(
-            f"paired(): {len(first):,} hits cannot be paired with {len(second):,}; "
+            f"{function}(): {len(first):,} values cannot be paired with {len(second):,}; "
             "give two pandas Series to match the items by their index"
         )
-    differences = np.asarray(first_numbers - second_numbers)
-    return differences[~np.isnan(differences)]
+    both = np.array([first_numbers, second_numbers])
+    both = both[:, ~np.isnan(both).any(axis=0)]
+    return both[0], both[1]
 
 
 @type_checked
@@ -70,7 +72,8 @@ def paired(first: Hits, second: Hits, seed: int | None = 0) -> dict[str, float]:
     first gets right (`wins`) or wrong (`losses`), and McNemar's exact two-sided `p`. With no item
     in common, `n` is 0 and the gain is NaN.
     """
-    differences = _differences(first, second)
+    first_hits, second_hits = _matched(first, second, "paired")
+    differences = first_hits - second_hits
     count = len(differences)
     wins = int((differences > 0).sum())
     losses = int((differences < 0).sum())
@@ -87,3 +90,29 @@ def paired(first: Hits, second: Hits, seed: int | None = 0) -> dict[str, float]:
         "n": count,
         "p": float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0,
     }
+
+
+@type_checked
+def rank_correlation(first: Hits, second: Hits) -> dict[str, float]:
+    """Spearman's correlation of two scores of the same items, which Series match by their index.
+
+    Gives the `value`, its 95% interval `low` to `high`, and the `n` items that have both scores.
+    The interval is Fisher's, with Bonett and Wright's standard error for ranks. It treats the items
+    as an independent sample, and is the whole range for three. With fewer, or if either score never
+    varies, there is no correlation, and all three numbers are NaN.
+    """
+    first_scores, second_scores = _matched(first, second, "rank_correlation")
+    count = len(first_scores)
+    if count < 3 or len(set(first_scores)) == 1 or len(set(second_scores)) == 1:
+        return {"value": np.nan, "low": np.nan, "high": np.nan, "n": count}
+    value = float(spearmanr(first_scores, second_scores).statistic)
+    if count == 3:
+        return {"value": value, "low": -1.0, "high": 1.0, "n": count}
+
+    # A perfect order would get no width, so it counts as half a swap of neighbours from perfect.
+    limit = 1 - 6 / (count * (count**2 - 1))
+    centre = np.arctanh(np.clip(value, -limit, limit))
+    margin = norm.ppf(0.975) * np.sqrt((1 + value**2 / 2) / (count - 3))
+    low = min(float(np.tanh(centre - margin)), value)
+    high = max(float(np.tanh(centre + margin)), value)
+    return {"value": value, "low": low, "high": high, "n": count}

@@ -34,6 +34,7 @@ MOVED = {
     "io.words": "text.words",
     "io.words:bare": "text.words:without_optional_marks",
     "lm.training:train": "lm.training:train_language_model",
+    "plots.scores:metric_curves": "plots.languages:metric_curves",
     "runner.chapter": "chapters.chapter",
     "runner.comparison": "chapters.comparison",
     "runner.notebooks:FORWARDED": "chapters.messages:FORWARDED",

@@ -61,3 +61,20 @@ def test_spheres_take_a_single_stage():
 def test_wrong_arguments_are_input_errors(call, message):
     with pytest.raises(InputError, match=message):
         call(plt.gca())
+
+
+def test_curves_grey_the_other_languages_and_keep_arrows_upright():
+    metrics = {f"m{number}": f"M{number} ↓" for number in range(6)}
+    table = pd.DataFrame({"language": list("aabbcc"), "seen": [1, 2] * 3})
+    table[list(metrics)] = np.arange(36).reshape(6, 6)
+    plots.metric_curves("title", table, metrics, highlight=["b"])
+    axes = plt.gcf().axes[0]
+    assert axes.lines[0].get_ydata().tolist() == [12, 18]
+    assert [text.get_text() for text in plt.gcf().legends[0].get_texts()] == ["b", "the others"]
+    assert (axes.get_title(), axes.get_ylabel()) == ("M0 ↓", "M0")
+
+
+def test_points_are_matched_by_their_labels():
+    axes = plots.panels("title")
+    plots.labelled_points(axes, pd.Series({"de": 1, "en": 2}), pd.Series({"fr": 3, "en": 4}))
+    assert [(text.get_text(), text.xy) for text in axes.texts] == [("en", (2, 4))]

@@ -5,4 +5,6 @@ from .comparison import Comparison as Comparison
 from .gold_test import GoldTest as GoldTest
 from .pair import LanguagePair as LanguagePair
 from .paraphrase_study import ParaphraseStudy as ParaphraseStudy
+from .reference_study import ReferenceStudy as ReferenceStudy
+from .reference_study import interval_coverage as interval_coverage
 from .settings import Settings as Settings

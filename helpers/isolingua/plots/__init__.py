@@ -1,6 +1,7 @@
 """The book's figures: one style, and a function for each kind."""
 
-from isolingua.plots.scores import intervals, metric_curves, paraphrase_ranges, surprisal
+from isolingua.plots.languages import labelled_points, metric_curves
+from isolingua.plots.scores import intervals, paraphrase_ranges, surprisal
 from isolingua.plots.style import COLOURS, grid, label, log_axis, panels
 from isolingua.plots.words import cloud, link_grid, spheres, word_map
 
@@ -10,6 +11,7 @@ __all__ = [
     "grid",
     "intervals",
     "label",
+    "labelled_points",
     "link_grid",
     "log_axis",
     "metric_curves",

@@ -1,22 +1,18 @@
-"""Pictures of scores: intervals, curves, paraphrase ranges and surprisal."""
+"""Pictures of scores: intervals, paraphrase ranges and surprisal."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
 from isolingua.plots.style import (
     COLOURS,
-    MARKERS,
     Caption,
     find_fonts,
-    label,
     legend_below,
     look,
     panels,
@@ -49,34 +45,6 @@ def intervals(
         if not axes.figure.legends:
             legend_below(axes, len(groups))
     find_fonts(axes)
-
-
-@type_checked
-def metric_curves(title: Caption, table: pd.DataFrame, metrics: Mapping[str, str]) -> None:
-    """A panel for each of six metrics and a line a language, over the tokens `seen` in training."""
-    require_columns(table, "language", "seen", *metrics)
-    if len(metrics) != 6:
-        raise InputError(f"the figure has panels for 6 metrics, not {len(metrics)}")
-    all_axes = panels(title, 3, 2, height=5.8)
-    count = table["language"].nunique()
-    for axes, (metric, name) in zip(all_axes, metrics.items(), strict=True):
-        sns.lineplot(
-            table,
-            x="seen",
-            y=metric,
-            hue="language",
-            style="language",
-            palette=(COLOURS * count)[:count],
-            markers=list(MARKERS * count)[:count],
-            dashes=False,
-            errorbar=None,
-            legend=axes is all_axes[0],
-            ax=axes,
-        )
-        axes.xaxis.set_major_locator(MaxNLocator(3))
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-        label(axes, "tokens seen", name)
-    legend_below(all_axes[0], min(count, 5))
 
 
 @type_checked
