@@ -57,7 +57,7 @@ def metric_curves(
 
 @type_checked
 def labelled_points(axes: Axes, x: pd.Series, y: pd.Series) -> None:
-    """Write each label of the index where its two values meet. One that lacks either is left out."""
+    """Write each label of the index where its two values meet, if it has both."""
     points = pd.DataFrame({"x": x, "y": y}).dropna()
     axes.scatter(points["x"], points["y"], s=12, color=COLOURS[0])
     for name, point in points.iterrows():
