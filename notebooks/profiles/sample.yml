@@ -18,6 +18,7 @@ sense_test: sample
 budgets: [2000, 5000, 10000, 20000]
 grid: quick
 
+models: null
 lm_languages: [en, de, nl, ar]
 training_text: [sample]
 test_text: sample-paraphrases

@@ -7,4 +7,5 @@ from .pair import LanguagePair as LanguagePair
 from .paraphrase_study import ParaphraseStudy as ParaphraseStudy
 from .reference_study import ReferenceStudy as ReferenceStudy
 from .reference_study import interval_coverage as interval_coverage
+from .scoring_inputs import ScoringInputs as ScoringInputs
 from .settings import Settings as Settings

@@ -24,6 +24,7 @@ SET_UP = "Chapter("
 CHAPTER_DEFAULTS: dict[str, dict[str, Any]] = {
     "example": {"example": 2},
     "gold_languages": {"aligner": "hmm", "target_language": "nl"},
+    "models": {"model": None},  # so that a model typed there always wins over a profile's `models`
     "top": {"subwords": True, "senses": True, "sense_method": "translations", "aligner": "hmm"},
 }
 

@@ -12,6 +12,13 @@ from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
 
 MAX_BASES = 20
+# A setting on the left takes the place of those on the right, if they were set further down.
+REPLACES = {
+    "model": ["models"],
+    "models": ["models"],
+    "files": ["text_folder", "folder_languages"],
+    "text_folder": ["files"],
+}
 
 
 def shipped(folder: str) -> dict[str, Path]:
@@ -39,11 +46,17 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
     return merged
 
 
+def _overridden(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """As `_merged`, but the models and the text that `changes` choose are the only ones."""
+    replaced = {old for name, olds in REPLACES.items() if changes.get(name) for old in olds}
+    return _merged({name: value for name, value in base.items() if name not in replaced}, changes)
+
+
 def _on_base(base: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
     """What a profile sets holds for the user's text too, whatever its base says of that."""
     own_text = base.get("own_text", {})
     inherited = {name: value for name, value in own_text.items() if name not in values}
-    return _merged(base | {"own_text": inherited}, values)
+    return _overridden(base | {"own_text": inherited}, values)
 
 
 def _read_profile(path: Path, kind: type[Settings], within: list[Path]) -> dict[str, Any]:
@@ -73,8 +86,15 @@ def _require_inputs(settings: Settings) -> None:
         dataset(name)
     if not settings.source_file and (settings.target_file or settings.links_file):
         raise InputError("target_file and links_file need a source_file")
-    if settings.paraphrase_files and not settings.files:
-        raise InputError("paraphrase_files need `files`, whose reference language they translate")
+    if settings.files and settings.text_folder:
+        raise InputError("give either files or text_folder, not both")
+    if settings.folder_languages and not settings.text_folder:
+        raise InputError("folder_languages need a text_folder")
+    if settings.paraphrase_files and not (settings.files or settings.text_folder):
+        raise InputError(
+            "paraphrase_files need `files` or a `text_folder`, whose reference language they "
+            "translate"
+        )
 
 
 def resolve(
@@ -97,6 +117,6 @@ def resolve(
     values = _merged(defaults or {}, _read_profile(path, kind, []))
     if given.get("source_file") or values.get("source_file"):
         values = _merged(values, values.get("own_text", {}))
-    settings = kind(**_merged(values, given))
+    settings = kind(**_overridden(values, given))
     _require_inputs(settings)
     return settings

@@ -12,6 +12,7 @@ from isolingua.alignment.methods import ALIGNERS, SYMMETRIZE
 from isolingua.alignment.neural import DEFAULT_MODEL
 from isolingua.checked import Checked, one_of
 from isolingua.datasets.gold_links import GOLD_SETS
+from isolingua.lm.metrics import METRICS
 from isolingua.lm.recipe import Recipe
 from isolingua.spaces.methods import METHODS
 from isolingua.spaces.options import AnchorOptions
@@ -196,6 +197,9 @@ class ScoringSettings(Checked):
     models: dict[str, str] | Names | None = setting(
         None, "Several such models to compare, in place of `model`: a list, or one for each label."
     )
+    compare_by: Annotated[str, one_of(METRICS)] = setting(
+        "bpc", f"The metric that compares the `models`: one of {_listed(METRICS)}."
+    )
     start_token: bool = setting(True, "Whether one start token goes before each text.")
     window: PositiveInt | None = setting(None, "The most tokens fed at once.")
     dtype: Literal["float32", "bfloat16", "float16"] = setting(
@@ -210,6 +214,9 @@ class ScoringSettings(Checked):
     )
     text_folder: str | None = setting(
         None, "A folder with a file for each language, named as FLORES or NTREX names them."
+    )
+    folder_languages: Annotated[list[Code], BeforeValidator(_one_or_many)] | None = setting(
+        None, "The languages to take from `text_folder`. By default all.", min_length=1
     )
     paraphrases: str = setting("wmt19-paraphrases", "The data set of paraphrases.")
     paraphrase_rows: int | None = setting(None, "Use only this many of its rows.", ge=10)

@@ -12,17 +12,16 @@ import torch
 from isolingua.compute.models import find_checkpoint, find_tokenizer, pick_device
 from isolingua.compute.tokenization import (
     added_ids,
-    dropped_characters,
     load_tokenizer,
     require_known_ids,
     require_vocabulary,
     token_ids,
-    unknown_ids,
 )
 from isolingua.errors import InputError
 from isolingua.lm.checks import context_size, vocabulary_size
 from isolingua.lm.given import GivenModel
 from isolingua.lm.named import NamedModel, kept_model
+from isolingua.lm.token_counts import count_tokens
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel, PreTrainedTokenizerBase
@@ -117,12 +116,7 @@ class LanguageModel:
 
     def count_unknown(self, texts: Sequence[str], ids: Sequence[list[int]]) -> list[int]:
         """For each text, its unknown tokens, and the letters that got no token at all."""
-        unknown = unknown_ids(self.tokenizer)
-        counts = [sum(token in unknown for token in row) for row in ids]
-        dropped = dropped_characters(self.tokenizer, texts)
-        for number, text in enumerate(texts if dropped else []):
-            counts[number] += sum(character in dropped for character in text)
-        return counts
+        return count_tokens(self.tokenizer, texts, ids).unknown.tolist()
 
     def running(self) -> AbstractContextManager["PreTrainedModel"]:
         """The network with dropout and gradients off. A caller's object is left as it was."""

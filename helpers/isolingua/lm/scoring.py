@@ -17,6 +17,7 @@ from isolingua.lm.checks import not_a_number, vocabulary_size
 from isolingua.lm.forward import Window, score_windows, sliding_windows
 from isolingua.lm.metrics import with_metrics
 from isolingua.lm.models import LanguageModel
+from isolingua.lm.texts import checked_texts
 
 if TYPE_CHECKING:
     import torch
@@ -57,7 +58,7 @@ def score(
     used and a `signature` of the settings.
     """
     index = texts.index if isinstance(texts, pd.Series) else None
-    texts = _checked(texts)
+    texts = checked_texts(texts)
     lm = LanguageModel(model, tokenizer, dtype, device, keep=True)
     tokens, unknown = _score(texts, lm, start_token, start_every_window, window)
     add_up = partial(np.bincount, tokens["text"], minlength=len(texts))
@@ -89,7 +90,7 @@ def score_tokens(
     device: "str | torch.device" = "auto",
 ) -> pd.DataFrame:
     """One row a scored token: text (its number), id, token, nats and rank. Options as `score`."""
-    texts = _checked(texts)
+    texts = checked_texts(texts)
     lm = LanguageModel(model, tokenizer, dtype, device, keep=True)
     tokens, _ = _score(texts, lm, start_token, start_every_window, window)
     spellings = {
@@ -98,23 +99,6 @@ def score_tokens(
     }
     tokens.insert(2, "token", tokens["id"].map(spellings))
     return tokens
-
-
-def _checked(texts: str | Iterable[str]) -> list[str]:
-    if isinstance(texts, pd.DataFrame | Path | bytes):
-        raise InputError(f"texts must be strings, not a {type(texts).__name__}")
-    texts = [texts] if isinstance(texts, str) else list(texts)
-    for number, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise InputError(f"texts[{number}] is {text!r}, not a string")
-        try:
-            text.encode()
-        except UnicodeEncodeError as error:
-            raise InputError(
-                f"texts[{number}] holds {text[error.start]!r}, which is no character; "
-                "was its file read in the wrong encoding?"
-            ) from None
-    return texts
 
 
 def _score(

@@ -11,6 +11,7 @@ from typing import Any
 from isolingua import __version__
 from isolingua.chapters import settings as groups
 from isolingua.chapters.results import Notebook
+from isolingua.chapters.scoring_inputs import labelled_models
 from isolingua.chapters.settings import Settings
 from isolingua.checked import Checked, require
 from isolingua.compute.cache import digest, file_digest
@@ -70,7 +71,9 @@ def _models(settings: Settings, declared: Collection[str]) -> list[str]:
     needed = []
     if maps or not scores:
         needed += encoders
-    if scores or not maps:
+    if "models" in declared:
+        needed += labelled_models(settings).values()
+    elif scores or not maps:
         needed.append(settings.model)
     named = [settings.model, *(language.model for language in settings.languages.values())]
     return needed + [model for model in named if Path(model).expanduser().exists()]
