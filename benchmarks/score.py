@@ -9,35 +9,34 @@ MODEL = "HuggingFaceTB/SmolLM2-135M"
 
 
 def sentences(count: int) -> list[str]:
-    from isolingua.datasets.multiparallel import load_paraphrases
+    import isolingua as il
 
-    english = list(load_paraphrases("wmt19-paraphrases")["en"])
+    english = list(il.load_paraphrases("wmt19-paraphrases")["en"])
     return english[:: len(english) // count][:count]
 
 
-def ours(count: int) -> tuple[np.ndarray, float]:
+def ours(texts: list[str], with_onednn: bool) -> tuple[np.ndarray, float]:
     import isolingua as il
-    from isolingua.lm.named import forget_model
+    from isolingua.compute import onednn
 
-    texts = sentences(count)
+    if not with_onednn:
+        onednn.available = lambda: False
     with empty_cache():
-        il.score("Imports are not timed, but loading the model is.", MODEL)
-        forget_model()
+        il.score("Neither imports nor loading are timed.", MODEL, device="cpu")
         scores, seconds = timed(il.score, texts, MODEL, start_token=False, device="cpu")
     return scores["nats"].to_numpy(), seconds
 
 
-def peer(count: int, size: int) -> tuple[np.ndarray, float]:
+def peer(texts: list[str], size: int) -> tuple[np.ndarray, float]:
     from minicons.scorer import IncrementalLMScorer
 
-    texts = sentences(count)
     scorer = IncrementalLMScorer(MODEL, "cpu", dtype="float32")
     scorer.sequence_score(["Neither imports nor loading are timed."])
 
     def nats(first: int) -> list[float]:
         return scorer.sequence_score(texts[first : first + size], lambda x: -x.sum().item())
 
-    return timed(lambda: np.concatenate([nats(first) for first in range(0, count, size)]))
+    return timed(lambda: np.concatenate([nats(first) for first in range(0, len(texts), size)]))
 
 
 def main() -> None:
@@ -45,11 +44,14 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=160)
     parser.add_argument("--batches", type=int, nargs="+", default=[1, 4, 16])
     arguments = parser.parse_args()
-    result, peak = isolated(ours, arguments.sentences)
+    texts, _ = isolated(sentences, arguments.sentences)  # so that minicons runs without our package
+    result, peak = isolated(ours, texts, True)
     our_nats, our_seconds = result
     report("isolingua", our_seconds, peak)
+    result, peak = isolated(ours, texts, False)
+    report("isolingua, without oneDNN", result[1], peak)
     for size in arguments.batches:
-        result, peak = isolated(peer, arguments.sentences, size)
+        result, peak = isolated(peer, texts, size)
         nats, seconds = result
         gap = abs(nats / our_nats - 1).max()
         note = f"{seconds / our_seconds:.2f}x; largest relative gap {gap:.1e}"
