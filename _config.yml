@@ -5,6 +5,11 @@ only_build_toc_files: true
 exclude_patterns: [_build, .venv, runs, dist, "**.ipynb_checkpoints"]
 bibtex_bibfiles: [book/references.bib]
 
+# The repository's address, such as https://github.com/OWNER/NAME. ISOLINGUA_REPOSITORY takes its
+# place, and the workflow sets that. With no address, the pages say to use a clone.
+repository:
+  url: ""
+
 execute:
   execute_notebooks: "off"
 
@@ -18,6 +23,7 @@ sphinx:
   config:
     # In place of Jupyter Book's own list, whose sphinx_thebe raises an error on every page.
     extensions:
+      - isolingua.runner.extension
       - jupyter_book
       - myst_nb
       - sphinx-mathjax-offline
@@ -30,17 +36,20 @@ sphinx:
       - sphinx_multitoc_numbering
       - sphinx_togglebutton
       - sphinxcontrib.bibtex
-    html_context: {default_mode: light}
+    html_context: {default_mode: auto}
     autodoc_typehints: none
     autodoc_member_order: bysource
     default_role: literal
-    napoleon_use_ivar: true
-    bibtex_reference_style: author_year
+    # Napoleon's own style for attributes reads "low, high" as a type and a name.
+    napoleon_custom_sections: [[Attributes, params_style]]
+    bibtex_reference_style: author_year_round
+    bibtex_cite_id: "cite-{key}"
     nb_merge_streams: true
     # The recorded results are for results.csv; a page shows their plain-text fallback.
     suppress_warnings: [mystnb.unknown_mime_type]
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [book.js]
     html_theme_options:
       navbar_persistent: []
       use_download_button: true

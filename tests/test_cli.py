@@ -75,6 +75,7 @@ def test_lexicon_writes_what_the_function_gives_and_filters_it(corpus, write, tm
         (["lexicon", "absent", "--out", "a.pdf"], "must end in one of .tsv"),
         (["lexicon", "a.tsv", "--out", "./a.tsv"], "is an input"),
         (["build", "absent"], "holds no executed chapter"),
+        (["fill", "absent.ipynb"], "absent.ipynb: no such file"),
         (["sweep", "layer"], "did you mean 'layers'"),
     ],
 )

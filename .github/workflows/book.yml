@@ -26,6 +26,8 @@ jobs:
       - run: make test
       - run: make run
       - run: make book
+        env:
+          ISOLINGUA_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -64,6 +64,16 @@ def _build(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _fill(arguments: argparse.Namespace) -> int:
+    from isolingua.runner.notebooks import chapters, find_chapter
+    from isolingua.runner.prose import fill_file
+
+    for path in [find_chapter(name) for name in arguments.chapter] or chapters():
+        fill_file(path)
+        print(f"filled: {path}")
+    return 0
+
+
 def _sweep(arguments: argparse.Namespace) -> int:
     from isolingua.runner.sweeps import sweep
 
@@ -225,6 +235,12 @@ def _add_build(commands: Commands) -> None:
     build.set_defaults(command=_build)
 
 
+def _add_fill(commands: Commands) -> None:
+    fill = commands.add_parser("fill", help="write a saved notebook's numbers into its text")
+    fill.add_argument("chapter", nargs="*", help="a number, a name or a notebook (default: all)")
+    fill.set_defaults(command=_fill)
+
+
 def _add_sweep(commands: Commands) -> None:
     sweep = commands.add_parser("sweep", help="run a chapter over a grid of parameters")
     sweep.add_argument("grid", help="a YAML file, or the name of a grid that comes with the book")
@@ -302,6 +318,7 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(required=True, metavar="COMMAND")
     _add_run(commands)
     _add_build(commands)
+    _add_fill(commands)
     _add_sweep(commands)
     _add_align(commands)
     _add_lexicon(commands)

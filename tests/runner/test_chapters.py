@@ -10,15 +10,14 @@ from gensim.models import KeyedVectors
 import isolingua as il
 from isolingua.chapters.results import outputs, read_results
 from isolingua.cli import main
-from isolingua.runner import notebooks
+from isolingua.runner import notebooks, prose
 
 each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
 
 
 def assert_quotes_exist(notebook):
-    glued = {out.get("metadata", {}).get("scrapbook", {}).get("name") for out in outputs(notebook)}
-    prose = "".join("".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "markdown")
-    assert set(re.findall(r"\{glue:text\}`(\w+)`", prose)) <= glued
+    _, faults = prose.filled(notebook)
+    assert faults == []
 
 
 def run(folder, profile, chapter, **parameters):
@@ -50,10 +49,10 @@ def test_the_stored_outputs_come_from_this_code_and_the_book_profile(path):
             assert cell["metadata"]["mystnb"]["image"]["alt"]
 
 
-# Chapters 5 and 12 run in the tests below, and chapter 13 in test_your_model.py.
+# Chapters 5 and 12 run in the tests below, 1 in test_way_in.py and 13 in test_your_model.py.
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "chapter", [p.stem for p in notebooks.chapters() if p.stem[:2] not in ("05", "12", "13")]
+    "chapter", [p.stem for p in notebooks.chapters() if p.stem[:2] not in ("01", "05", "12", "13")]
 )
 def test_the_chapter_runs_with_tiny_models(chapter, tiny_profile, tmp_path):
     before = notebooks.find_chapter(chapter).read_bytes()

@@ -5,13 +5,16 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 from isolingua.chapters.results import outputs
 from isolingua.cli import main
 from isolingua.datasets.resources import project_root
 from isolingua.runner import notebooks
+from isolingua.runner.repository import find_repository
 
 pytestmark = pytest.mark.slow
 
@@ -131,14 +134,42 @@ chapter = Chapter(globals(), Mine)
 corpus = il.read_parallel(["a b", "a " * chapter.settings.length], ["x y", "x y"])
 il.align(corpus)
 chapter.record([{"metric": chapter.settings.target_language, "value": 1, "n": 1}])
+chapter.quote(length=chapter.settings.length, text="a--b *c* <i>")
 """
+OWN_PROSE = """Glued {glue:text}`length`, spanned <span data-quote="text"></span>.
+
+See {doc}`chapter 5 <05_mapping>` and {cite:t}`xu2021`."""
+RELEASED_NOTE = "**To run this notebook on its own** (on Colab, say), `%pip install git+URL`"
 
 
-def test_your_own_notebook_gets_its_page_its_profile_and_its_warnings(
+def write_released_chapter(path):
+    """As the first release ran it: MyST's roles, and few of the values that other pages quote."""
+    prefix = "application/papermill.record/"
+    glued = nbformat.v4.new_output(
+        "display_data",
+        data={f"{prefix}text/plain": "'12.3'"},
+        metadata={"scrapbook": {"name": "p1", "mime_prefix": prefix}},
+    )
+    cells = [
+        nbformat.v4.new_markdown_cell("# Mapping\n\nIts P@1 is {glue:text}`p1`. {cite:t}`xu2021`"),
+        nbformat.v4.new_markdown_cell(RELEASED_NOTE, metadata={"tags": ["remove-cell"]}),
+        nbformat.v4.new_code_cell("chapter.quote(p1=12.3)", outputs=[glued]),
+    ]
+    metadata = {"isolingua": {"profile": "sample", "code": ""}, "kernelspec": notebooks.KERNEL}
+    metadata["language_info"] = {"name": "python"}
+    notebooks.write_notebook(nbformat.v4.new_notebook(cells=cells, metadata=metadata), path)
+
+
+def text_of(page):
+    return BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser").article.get_text()
+
+
+def test_your_own_notebook_gets_its_page_beside_a_chapter_of_a_released_run(
     make_notebook, write, tmp_path, capsys
 ):
     parameters = "profile = 'sample'\ntarget_language = 'de'\nlength = 3"
-    path = make_notebook("my notes.ipynb", parameters, OWN_CHAPTER)
+    path = make_notebook("my notes.ipynb", parameters, OWN_CHAPTER, prose=OWN_PROSE)
+    write_released_chapter(tmp_path / "run" / "05_mapping.ipynb")
     profile = write("polish.yml", "base: book\ntarget_language: pl")
     options = ["--profile", str(profile), "--out", str(tmp_path / "run"), "-p", "length=1500"]
     assert main(["run", str(path), *options]) == 0
@@ -150,6 +181,18 @@ def test_your_own_notebook_gets_its_page_its_profile_and_its_warnings(
     assert "my%20notes.html" in (page.parent / "01_alignment.html").read_text()
     assert pd.read_csv(tmp_path / "run" / "results.csv")["metric"].tolist() == ["pl"]
     assert "ISOLINGUA_TERMINAL" not in os.environ
+
+    assert "Sphinx says" not in printed.err
+    assert "Glued 1,500, spanned a--b *c* <i>." in text_of(page)
+    assert "See chapter 5 and Xu and Koehn (2021)." in text_of(page)
+    released = page.parent / "05_mapping.html"
+    assert "Its P@1 is 12.3." in text_of(released)
+    assert "which the run's 05_mapping.ipynb lacks" in printed.err
+    assert "(no value in this run)" in text_of(page.parents[1] / "book" / "claims.html")
+    if find_repository() is None:
+        assert "use a clone" in text_of(released)
+        assert "colab.research" not in released.read_text(encoding="utf-8")
+        assert "git+" not in (page.parents[1] / "_sources/notebooks/05_mapping.ipynb").read_text()
 
 
 COVER = """

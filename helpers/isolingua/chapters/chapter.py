@@ -77,7 +77,7 @@ class Chapter:
         messages.announce(message)
 
     def quote(self, **values: object) -> None:
-        """Make numbers available to the prose, as {glue:text}`name`."""
+        """Make numbers available to the prose, as `<span data-quote="name"></span>`."""
         for name, value in values.items():
             data = {f"{GLUE}text/plain": repr(_for_prose(value))}
             metadata = {"scrapbook": {"name": name, "mime_prefix": GLUE}}

@@ -19,8 +19,9 @@ from isolingua.chapters.settings import Settings
 from isolingua.checked import require
 from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
-from isolingua.runner import notebooks
+from isolingua.runner import notebooks, prose
 from isolingua.runner.kernel import execute, failure, require_timeout
+from isolingua.runner.repository import find_repository
 from isolingua.runner.run_folder import Part, gather_results, held
 
 EARLIER_OUTPUT = "ISOLINGUA_EARLIER_OUTPUT"  # where a chapter's sweep finds its finished points
@@ -107,15 +108,18 @@ def _run_task(task: Task, part: Part, publish: bool, timeout: float | None) -> N
     stored = notebooks.cleaned(done, profile, publish=False)
     cause = failure(done)
     if cause:
+        stored, _ = prose.filled(stored)
         part.keep_failure(stored)
         lines = [f"{name} failed: {cause}", f"The notebook so far is {part.failed_notebook}"]
         if part.notebook.exists():
             lines.append(f"The earlier run of {name} is as it was")
         raise InputError("\n".join(lines))
+    stored = prose.filled_with_warnings(stored, task.path)
     if part.install(stored, task.settings.input_files()):
         _say(f"{name} has replaced its earlier run in {part.out}")
     if publish:
-        notebooks.write_notebook(notebooks.cleaned(done, profile, publish=True), task.path)
+        published = notebooks.cleaned(done, profile, publish=True)
+        notebooks.write_notebook(prose.filled_to_publish(published, task.path), task.path)
         if task.path.resolve() in notebooks.chapters():
             notebooks.write_cover(done, project_root())
 
@@ -125,6 +129,7 @@ def run_tasks(
 ) -> pd.DataFrame:
     """Execute the chapters into `out`. Gives every result that `out` then holds."""
     require_timeout(timeout)
+    find_repository()  # a faulty address is refused before any work
     with held(out):
         for task in tasks:
             _say(f"{task.path.stem} ...")

@@ -68,6 +68,15 @@ def tagged(cell: Cell, tag: str) -> bool:
     return tag in cell["metadata"].get("tags", ())
 
 
+def markdown_cell(notebook: Notebook, name: str, text: str, *tags: str) -> Cell:
+    """A new cell, in the version of the format that this notebook has."""
+    metadata = {"tags": list(tags)} if tags else {}
+    cell: Cell = {"cell_type": "markdown", "metadata": metadata, "source": text}
+    if notebook["nbformat_minor"] >= 5:
+        cell["id"] = f"isolingua-{name}"
+    return cell
+
+
 def write_cover(notebook: Notebook, project: Path) -> None:
     """Copy the figure of a cell tagged `cover` to where the introduction and README show it."""
     covers = [cell for cell in notebook["cells"] if tagged(cell, "cover")]

@@ -13,11 +13,14 @@ from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError, warn
 from isolingua.runner.notebooks import (
     chapters,
-    read_notebook,
+    markdown_cell,
     source_of,
     write_cover,
     write_notebook,
 )
+from isolingua.runner.prose import filled, read_filled
+from isolingua.runner.quotes import NO_VALUE, quoted_values
+from isolingua.runner.repository import find_repository
 from isolingua.runner.run_folder import executed_notebooks, held
 
 TITLE = re.compile(r"^# \S", re.MULTILINE)
@@ -29,9 +32,7 @@ def _titled(notebook: Notebook, name: str) -> Notebook:
     if any(TITLE.search(text) for text in prose):
         return notebook
     plain_name = re.sub(r"([^\w\s]|_)", r"\\\1", name)
-    title = {"cell_type": "markdown", "metadata": {}, "source": f"# {plain_name}"}
-    if notebook["nbformat_minor"] >= 5:
-        title["id"] = "isolingua-title"
+    title = markdown_cell(notebook, "title", f"# {plain_name}")
     return notebook | {"cells": [title, *notebook["cells"]]}
 
 
@@ -39,6 +40,7 @@ def _add_pages(source: Path, pages: dict[Path, Notebook]) -> None:
     """Put the user's notebooks first in the contents."""
     entries = []
     for path, notebook in pages.items():
+        notebook, _ = filled(notebook)
         write_notebook(_titled(notebook, path.stem), source / "notebooks" / path.name)
         entries.append({"file": f"notebooks/{path.name}"})
     contents = yaml.safe_load((source / "_toc.yml").read_text(encoding="utf-8"))
@@ -46,14 +48,29 @@ def _add_pages(source: Path, pages: dict[Path, Notebook]) -> None:
     (source / "_toc.yml").write_text(yaml.safe_dump(contents), encoding="utf-8")
 
 
+def _mark_absent_values(book: Path, name: str, notebook: Notebook) -> None:
+    """The other pages quote the chapters, and an older run may lack a value that they ask for."""
+    values = quoted_values(notebook)
+    role = re.compile(rf"\{{glue:text\}}`\.\./notebooks/{re.escape(name)}::(\w+)[^`]*`")
+    for page in sorted(book.glob("*.md")):
+        text = page.read_text(encoding="utf-8")
+        absent = sorted(set(role.findall(text)) - values.keys())
+        if absent:
+            warn(f"the page {page.stem} quotes {', '.join(absent)}, which the run's {name} lacks")
+            text = role.sub(lambda match: match[0] if match[1] in values else NO_VALUE, text)
+            page.write_text(text, encoding="utf-8")
+
+
 def _assemble(source: Path, executed: dict[str, Path]) -> None:
     project = project_root()
     shutil.copytree(project / "book", source / "book")
     (source / "notebooks").mkdir()
     for path in chapters():
-        copy = source / "notebooks" / path.name
-        shutil.copy(executed.get(path.name, path), copy)
-        write_cover(read_notebook(copy), source)
+        notebook = read_filled(executed.get(path.name, path))
+        write_notebook(notebook, source / "notebooks" / path.name)
+        write_cover(notebook, source)
+        if path.name in executed:
+            _mark_absent_values(source / "book", path.name, notebook)
     for name in ("_config.yml", "_toc.yml"):
         shutil.copy(project / name, source)
 
@@ -72,6 +89,7 @@ def _jupyter_book(source: Path, output: Path, strict: bool) -> None:
 
 
 def _build(output: Path, executed: dict[str, Path], added: dict[Path, Notebook]) -> Path:
+    find_repository()  # a faulty address must not cost the site that is there
     for stale in ("source", "html", ".doctrees"):
         shutil.rmtree(output / "_build" / stale, ignore_errors=True)
     source = output / "_build" / "source"

@@ -20,10 +20,11 @@ from isolingua.compute.cluster import completed
 from isolingua.compute.progress import progress
 from isolingua.errors import InputError, warn
 from isolingua.io.spreadsheet import write_table
-from isolingua.runner import notebooks
+from isolingua.runner import notebooks, prose
 from isolingua.runner.execution import EARLIER_OUTPUT
 from isolingua.runner.grids import Grid, Point, grid_points
 from isolingua.runner.kernel import execute, failure, require_timeout
+from isolingua.runner.repository import find_repository
 from isolingua.runner.run_folder import held
 
 if TYPE_CHECKING:
@@ -95,6 +96,7 @@ def _store(point: Point, done: Notebook | str, folder: Path) -> str | None:
     failed.unlink(missing_ok=True)
     cause = failure(done)
     stored = notebooks.cleaned(done, point.settings.profile, publish=False)
+    stored, _ = prose.filled(stored)  # a point may well skip a part of its chapter
     notebooks.write_notebook(stored, failed if cause else _notebook_of(point, folder))
     return cause
 
@@ -150,6 +152,7 @@ def sweep(
     if jobs < 1:
         raise InputError(f"jobs must be 1 or more, not {jobs}")
     require_timeout(timeout)
+    find_repository()  # a faulty address is refused before any work
     path = find_shipped(str(grid), "grid", "sweeps")
     values = read_yaml(path)
     if profile:
