@@ -44,8 +44,8 @@ def _whose_numbers(profile: str | None, published: bool) -> str:
     return (
         f"**The numbers in the text are {origin}**{with_profile}. Running the cells, in Jupyter "
         "or with papermill, uses the `profile` below, and changes the outputs but not the text. "
-        "To put your own run's numbers in the text, save the notebook and give its path to "
-        "`isolingua fill`."
+        "To put your own run's numbers in the text, run all the cells, save the notebook, and "
+        "give its path to `isolingua fill`."
     )
 
 
