@@ -21,5 +21,5 @@ training_text: [europarl-sample]
 pretrained_rows: 100
 models: [HuggingFaceTB/SmolLM2-135M, distilbert/distilgpt2]
 recipe: {epochs: 2}
-seeds: [0, 1, 2]
+seeds: [0, 1]
 paraphrase_epochs: 1
