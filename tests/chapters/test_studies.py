@@ -53,6 +53,42 @@ def test_the_users_files_take_the_place_of_the_catalogue(pair, write):
     assert own.origin == "text"
 
 
+def test_an_aligner_symmetrizes_in_its_own_way_unless_one_is_named(pair):
+    assert pair.symmetrize == "intersect"
+    assert pair.changed(aligner="hmm").symmetrize == "posterior"
+    assert pair.changed(aligner="hmm", symmetrize="intersect").symmetrize == "intersect"
+
+
+@pytest.mark.parametrize("dictionaries", ["sample", "muse"])
+def test_a_pair_knows_whether_it_has_a_training_dictionary(pair, write, dictionaries):
+    assert pair.has_train
+    chinese = pair.changed(target_language="zh", dictionaries=dictionaries)
+    assert not chinese.has_train
+    assert chinese.changed(train_dictionary=str(write("words", "door 门\n"))).has_train
+
+
+def test_links_are_counted_by_their_words_in_lower_case(pair, write):
+    own = pair.changed(
+        source_file=str(write("text", "the door ||| das Tor\nThe Door ||| Tor\nnull ||| nan\n")),
+        links_file=str(write("links", "0-0 1-1\n1-0\n0-0\n")),
+    )
+    expected = [["door", "tor", 2], ["the", "das", 1], ["null", "nan", 1]]
+    assert own.count_links(own.links).to_numpy().tolist() == expected
+    with pytest.raises(il.InputError, match="not made for this corpus"):
+        pair.count_links(own.links)
+
+
+def test_raw_chinese_is_counted_and_measured_in_words(pair, write):
+    short = ("we like music", "我们喜欢音乐")
+    long = ("our students like music", "我们的学生喜欢音乐我们的老师喜欢电影")
+    lines = [" ||| ".join(sides) for sides in (short, long)]
+    own = pair.changed(source_file=str(write("text", "\n".join(lines))), target_language="zh")
+    words = set(own.count_links(il.align(own.corpus, "forward", tokenizer="icu"))["translation"])
+    assert "喜欢" in words
+    assert max(map(len, words)) == 2
+    assert [own.short_example(number) for number in range(3)] == [long, short, long]
+
+
 @pytest.fixture(scope="module")
 def comparison(pair, anchors, tmp_path_factory):
     """Its static vectors are the same for a word and its link, and lack the word `river`."""

@@ -6,10 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from stop_words import safe_get_stop_words
 
 from isolingua.alignment.aligner import cached_align
+from isolingua.alignment.methods import ALIGNERS
 from isolingua.chapters.settings import Settings
+from isolingua.datasets.catalogue import dataset
 from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.dictionaries import load_dictionary
 from isolingua.errors import InputError, warn
@@ -23,12 +27,13 @@ from isolingua.spaces.plan import Plan, stop_list
 from isolingua.text.corpus import Corpus
 from isolingua.text.dictionary import Dictionary
 from isolingua.text.links import Links
-from isolingua.text.words import UNSPACED, require_segmented, tokenize, word_key
+from isolingua.text.words import UNSPACED, Tokens, require_segmented, tokenize, word_key
 
 SAMPLE_LANGUAGES = ("de", "nl", "ar")
 PAPERS_WORDS = ["bank", "hard"]
 FEWEST_TO_DRAW = 10  # links of a word
 MOST_TO_DRAW = 300
+WORDS_TO_DRAW = 12  # in the longer sentence of a pair
 
 
 def _is_unsegmented(sentences: Sequence[str]) -> bool:
@@ -39,6 +44,12 @@ def _is_unsegmented(sentences: Sequence[str]) -> bool:
     except InputError:
         return True
     return False
+
+
+def _keys_at(tokens: Tokens, sentences: np.ndarray, positions: np.ndarray) -> pd.Categorical:
+    keyed = tokens.keyed()
+    ids = keyed.ids[keyed.offsets[sentences] + positions]
+    return pd.Categorical.from_codes(ids, pd.Index(keyed.vocabulary))
 
 
 class LanguagePair:
@@ -87,6 +98,11 @@ class LanguagePair:
         names = [Path(file).name for file in files if file]
         return ", ".join(names or self.corpora)
 
+    @property
+    def _in_sample(self) -> bool:
+        source, target = self.codes
+        return source == "en" and target in SAMPLE_LANGUAGES
+
     def changed(self, **changes: Any) -> "LanguagePair":
         """The pair that these changes to the settings describe."""
         return LanguagePair(self.settings.changed(**changes))
@@ -112,25 +128,60 @@ class LanguagePair:
         sides = (self.corpus.source, self.corpus.target)
         return "icu" if any(_is_unsegmented(side) for side in sides) else "words"
 
+    @property
+    def symmetrize(self) -> str:
+        """The way that the settings name, or else the aligner's own."""
+        if "symmetrize" in self.settings.model_fields_set:
+            return self.settings.symmetrize
+        return ALIGNERS[self.settings.aligner].symmetrize
+
     @cached_property
     def links(self) -> Links:
         settings = self.settings
         if settings.links_file:
             return read_links(settings.links_file, self.corpus, encoding=settings.encoding)
-        chosen = "symmetrize" in settings.model_fields_set
         return cached_align(
             self.corpus,
-            settings.symmetrize if chosen else None,
+            self.symmetrize,
             method=settings.aligner,
             tokenizer=self.tokenizer,
             languages=self.codes,
             **settings.aligner_options(settings.aligner),
         )
 
+    def count_links(self, links: Links) -> pd.DataFrame:
+        """How often these links of `corpus` join each two words, most often first.
+
+        The columns are `word` and `translation`, in lower case, and `links`.
+        """
+        if len(links) != len(self.corpus):
+            raise InputError("these links were not made for this corpus")
+        source = tokenize(self.corpus.source, links.tokenizer, links.languages[0])
+        target = tokenize(self.corpus.target, links.tokenizer, links.languages[1])
+        linked = pd.DataFrame(
+            {
+                "word": _keys_at(source, links.pair, links.source),
+                "translation": _keys_at(target, links.pair, links.target),
+            }
+        )
+        counts = linked.groupby(["word", "translation"], sort=False, observed=True).size()
+        table = counts.sort_values(ascending=False, kind="stable").reset_index(name="links")
+        return table.astype({"word": str, "translation": str})
+
     def _dictionary(self, part: str, file: str | None) -> Dictionary:
         if file:
             return read_dictionary(file, languages=self.codes, encoding=self.settings.encoding)
         return load_dictionary(self.settings.dictionaries, part, *self.codes)
+
+    @property
+    def has_train(self) -> bool:
+        """Whether the user or the catalogue has a training dictionary for these languages."""
+        if self.settings.train_dictionary:
+            return True
+        entry = dataset(self.settings.dictionaries)
+        if entry.form == "sample":
+            return self._in_sample
+        return "train" in entry.paths(self.name)
 
     @cached_property
     def train(self) -> Dictionary:
@@ -151,11 +202,19 @@ class LanguagePair:
     @cached_property
     def examples(self) -> "LanguagePair":
         """Text to quote from: the built-in sample where it has this pair, else the pair's own."""
-        source, target = self.codes
-        in_sample = source == "en" and target in SAMPLE_LANGUAGES
-        if self.settings.source_file or not in_sample:
+        if self.settings.source_file or not self._in_sample:
             return self
         return self.changed(corpora=["sample"], max_pairs=None)
+
+    def short_example(self, number: int) -> tuple[str, str]:
+        """A pair of the examples that is easy to draw. Number 0 is the nearest to twelve words."""
+        corpus = self.examples.corpus
+        source = tokenize(corpus.source, self.tokenizer, self.codes[0])
+        target = tokenize(corpus.target, self.tokenizer, self.codes[1])
+        lengths = np.maximum(source.lengths, target.lengths)
+        nearest_first = np.argsort(abs(lengths - WORDS_TO_DRAW), kind="stable")
+        chosen = nearest_first[number % len(corpus)]
+        return corpus.source[chosen], corpus.target[chosen]
 
     @cached_property
     def example_plan(self) -> Plan:
