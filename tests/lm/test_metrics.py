@@ -49,6 +49,15 @@ def test_unknown_tokens_add_a_column_to_a_comparison_only_if_there_are_any():
         assert metric_intervals(scores)["metric"].tolist() == [*METRICS, *METRICS]
 
 
+def test_one_unknown_rank_or_count_makes_its_totals_unknown():
+    known = rows([10, 30], 10)
+    total = il.totals(known.assign(mrr=[0.5, np.nan]))
+    assert total.index[total.isna()].tolist() == ["mrr"]
+    total = il.totals(known.assign(tokens=[2, np.nan]))
+    assert total.index[total.isna()].tolist() == ["tokens", "nll", "ppl", "mrr"]
+    assert total[["texts", "bpc"]].tolist() == pytest.approx([2, 2])
+
+
 def test_intervals_are_scipys_paired_bootstrap():
     random = np.random.default_rng(0)
     english = random.gamma(3, 10, 200)
