@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from isolingua import InputError
@@ -57,7 +55,7 @@ def test_a_folder_gives_its_languages_and_the_reference_of_the_paraphrases(gpt, 
     inputs = ScoringInputs(resolve(given))
     assert sorted(inputs.texts) == ["de", "en", "zh"]
     assert inputs.paraphrases.empty
-    assert inputs.small_model() == ("tiny-gpt", Path(gpt).resolve())
+    assert inputs.example_model() is None
 
     inputs = ScoringInputs(
         resolve(given | {"folder_languages": "[en, zh]", "paraphrase_files": versions})

@@ -175,6 +175,16 @@ def test_unscored_texts_keep_their_rows():
     assert "start:unknown" in found.attrs["signature"]
 
 
+def test_pieces_of_characters_say_nothing_false_about_the_start():
+    def start_of(*spellings):
+        entries = [{7: {"logprob": -1.0, "decoded_token": piece}} for piece in spellings]
+        return il.scores_from_logprobs(["今天。"], [[None, *entries]]).attrs["start_token"]
+
+    assert start_of("", "今", "天", "。") == "given"
+    assert start_of("天", "。") is None
+    assert start_of("", "", "天", "。") == "unknown"
+
+
 def echo(*tokens):
     return {"tokens": list(tokens), "token_logprobs": [None] + [-1.0] * (len(tokens) - 1)}
 

@@ -57,7 +57,7 @@ def test_planted_gaps_are_found_and_equal_models_stay_unresolved():
     for row in result.gaps.itertuples():
         truth = rates[row.model][row.language] - rates[row.baseline][row.language]
         assert row.low < truth < row.high
-    assert "unresolved (" in repr(result)
+    assert [line.count("*") for line in repr(result).splitlines()[2:5]] == [1, 2, 1]
 
 
 def test_pairing_resolves_a_gap_that_separate_intervals_hide():

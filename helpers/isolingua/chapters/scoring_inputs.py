@@ -7,13 +7,14 @@ import pandas as pd
 
 from isolingua.chapters.settings import Settings
 from isolingua.checked import require
-from isolingua.compute.models import find_checkpoint
+from isolingua.compute.models import Checkpoint, find_checkpoint
 from isolingua.datasets.multiparallel import load_multiparallel, load_paraphrases
 from isolingua.errors import InputError
 from isolingua.io.sentences import of_equal_length
 from isolingua.io.text import read_aligned, read_texts
 
 SMALL_MODEL = 600_000_000  # bytes of weights
+SHORT_SENTENCE = 64  # tokens
 
 
 class ScoringInputs:
@@ -42,21 +43,34 @@ class ScoringInputs:
             "dtype": settings.dtype,
             "device": settings.device,
         }
+        self._has_own_text = bool(settings.files or settings.text_folder)
         self._checkpoints = {label: find_checkpoint(name) for label, name in self.models.items()}
 
-    def small_model(self) -> tuple[str, Path] | None:
-        """The label and folder of the first model that plain transformers can load at once."""
-        from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
-
+    def example_model(self) -> tuple[str, Path] | None:
+        """The label and folder of a model for an example, unless this is a run on your own text."""
+        if self._has_own_text:
+            return None
         for label, checkpoint in self._checkpoints.items():
-            files = [*checkpoint.folder.glob("*.safetensors")]
-            size = sum(file.stat().st_size for file in files)
-            if checkpoint.base is None and 0 < size < SMALL_MODEL:
-                config = checkpoint.load("AutoConfig")
-                is_quantized = hasattr(config, "quantization_config")
-                if config.model_type in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES and not is_quantized:
-                    return label, checkpoint.folder
+            if _is_small_and_plain(checkpoint):
+                return label, checkpoint.folder
         return None
+
+
+def _is_small_and_plain(checkpoint: Checkpoint) -> bool:
+    """Whether transformers alone can load it in a moment, and score a sentence in one pass."""
+    from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+
+    from isolingua.lm.checks import context_size
+
+    size = sum(file.stat().st_size for file in checkpoint.folder.glob("*.safetensors"))
+    if checkpoint.base is not None or not 0 < size < SMALL_MODEL:
+        return False
+    config = checkpoint.load("AutoConfig")
+    return (
+        config.model_type in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+        and not getattr(config, "quantization_config", None)
+        and context_size(config) >= SHORT_SENTENCE
+    )
 
 
 def labelled_models(settings: Settings) -> dict[str, str]:

@@ -77,7 +77,7 @@ def _from_list(entries: list[Any], token_ids: list[int] | None = None) -> Answer
         return Answer(
             values=[_number(field(token, "logprob")) for token in tokens],
             ranks=[field(token, "rank") for token in tokens],
-            spellings=[field(token, "decoded_token") or field(token, "token") for token in tokens],
+            spellings=[field(token, "decoded_token") for token in tokens],
         )
     return Answer(values=[_number(entry) for entry in entries])
 
@@ -153,10 +153,16 @@ def _from_echo(
     """A completion that echoes its prompt, without the tokens that it went on to generate."""
     values = field(logprobs, "token_logprobs")
     if values is None:
-        raise InputError(f"has only the generated tokens' log-probabilities; {_ASK_FOR_THE_PROMPT}")
+        raise InputError(
+            "has no token_logprobs, so it may score only the generated tokens, as a chat does; "
+            f"{_ASK_FOR_THE_PROMPT}"
+        )
     spellings = field(logprobs, "tokens")
     if spellings is None or len(spellings) != len(values):
-        raise InputError("must have one of `tokens` for each of its `token_logprobs`")
+        raise InputError(
+            "needs one of `tokens` for each of its `token_logprobs`; or pass that list alone, "
+            "if it holds the text's tokens and no others"
+        )
     spellings = [str(token).replace("▁", " ") for token in spellings]
     if not text:
         return Answer(values=[])

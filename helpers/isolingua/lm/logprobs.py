@@ -228,8 +228,10 @@ def _spells_all(spellings: list[Any], text: str) -> bool | None:
     if not all(isinstance(token, str) and not token.startswith("token_id:") for token in spellings):
         return None
     spelled = _squeezed("".join(spellings))
+    if spelled == _squeezed(text):
+        return True
     if _squeezed(text).endswith(spelled):
-        return spelled == _squeezed(text)
+        return False if _squeezed(spellings[0]) else None  # it may be a piece of the first letter
     if text.isascii() and text.isprintable():  # a piece of any other character has no spelling
         raise InputError(f"scores {''.join(spellings)[:60]!r}, but its text is {text[:60]!r}")
     return None

@@ -73,26 +73,29 @@ class ModelComparison:
         if len(self.values.columns) == 2:
             baseline, model = self.values.columns
             lines.append(f"The gap is {model} minus {baseline}.")
+        else:
+            lines.append("A star marks each model that no other is shown to beat.")
         lines.append(
-            f"Verdicts are paired, and hold together at {100 * self.confidence:g}% "
-            f"(gaps: {len(self.gaps):,})."
+            f"The gaps are paired, and their intervals hold together at {100 * self.confidence:g}%."
         )
         lines += [f"{model}: {signature}" for model, signature in self.signatures.items()]
         return "\n".join(lines)
 
     def _summary(self) -> pd.DataFrame:
-        """The values and the verdicts; with two models, their gap too."""
-        columns = [self.values.map("{:.3f}".format)]
-        best = self.best.astype(object)
+        """The values and the verdicts, with two models' gap or with marks on the contenders."""
+        width = (self.gaps["high"] - self.gaps["low"]).median()
+        decimals = int(np.clip(1 - np.log10(width), 3, 6)) if width else 3
+        values = self.values.map(lambda value: f"{value:.{decimals}f}")
         if len(self.values.columns) == 2:
             gaps = self.gaps.set_index("language")
-            columns.append(gaps[["gap", "low", "high"]].map("{:+.3f}".format))
-            columns.append(gaps["p"].map("{:.4f}".format))
+            ends = gaps[["gap", "low", "high"]].map(lambda gap: f"{gap:+.{decimals}f}")
+            columns = [values, ends, gaps["p"].map("{:.4f}".format), self.best]
         else:
-            for language, models in self.contenders.items():
-                if best[language] == UNRESOLVED:
-                    best[language] = f"{UNRESOLVED} ({', '.join(map(str, models))})"
-        return pd.concat([*columns, best], axis=1).rename_axis(index=None, columns=None)
+            contenders = self.contenders.values()
+            for model in values:
+                values[model] += ["*" if model in unbeaten else " " for unbeaten in contenders]
+            columns = [values, self.best]
+        return pd.concat(columns, axis=1).rename_axis(index=None, columns=None)
 
 
 @type_checked

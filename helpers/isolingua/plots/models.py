@@ -65,8 +65,11 @@ def model_gaps(title: Caption, comparison: ModelComparison, baseline: str | None
         axes.hlines(y, gaps["low"], gaps["high"], colour, linewidth=1.5)
         axes.scatter(gaps["gap"], y, s=22, c=faces, edgecolors=colour, marker=marker, zorder=3)
         handles.append(Line2D([], [], color=colour, marker=marker, label=names[model]))
-    hollow = Line2D([], [], color="0.3", marker="o", markerfacecolor="white", label="no verdict")
-    axes.figure.legend(handles=[*handles, hollow], loc="outside lower center", ncols=2)
+    if comparison.gaps["better"].isin([UNRESOLVED, VOID]).any():
+        hollow = Line2D([], [], color="0.3", marker="o", markerfacecolor="white")
+        hollow.set_label("open mark: no verdict")
+        handles.append(hollow)
+    axes.figure.legend(handles=handles, loc="outside lower center", ncols=2)
     axes.axvline(0, color="black", linewidth=1)
     _name_rows(axes, comparison.best, names)
 
