@@ -119,5 +119,5 @@ def _paraphrases(settings: Settings, texts: pd.DataFrame) -> pd.DataFrame:
     elif settings.files or settings.text_folder:
         return pd.DataFrame()
     else:
-        return load_paraphrases(settings.paraphrases)
+        return load_paraphrases(settings.paraphrases)[: settings.pretrained_rows]
     return pd.DataFrame(dict(enumerate(columns)))

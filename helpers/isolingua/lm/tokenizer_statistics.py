@@ -109,7 +109,7 @@ def _parallel_texts(
         raise InputError(f"the texts must be parallel, but their numbers differ: {sizes}")
 
     has_text = np.array([[bool(line.strip()) for line in lines] for lines in columns.values()])
-    complete = has_text.all(axis=0)
+    complete = np.asarray(has_text.all(axis=0))
     if not complete.any():
         raise InputError("no row has text in every language")
     partial_rows = np.flatnonzero(has_text.any(axis=0) & ~complete)

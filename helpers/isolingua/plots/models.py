@@ -26,8 +26,8 @@ def metric_panels(title: Caption, table: pd.DataFrame, metrics: Sequence[str]) -
     require_columns(table, "language", "metric")
     if isinstance(metrics, str) or not len(metrics):
         raise InputError("metrics must be a list of names, such as ['bpc', 'ip']")
-    for metric in metrics:
-        require("metric", metric, METRICS)
+    for name in metrics:
+        require("metric", name, METRICS)
     columns = min(len(metrics), 3)
     rows = -(-len(metrics) // columns)
     height = 0.4 + rows * (0.8 + 0.17 * table["language"].nunique())
