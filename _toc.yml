@@ -34,6 +34,7 @@ parts:
       - file: book/speed
   - caption: How to
     chapters:
+      - file: book/comparing
       - file: book/cluster
       - file: book/extending
   - caption: Reference

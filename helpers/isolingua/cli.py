@@ -1,12 +1,13 @@
 """The `isolingua` command. Each subcommand imports what it needs, so that --help is instant."""
 
 import argparse
+import math
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from isolingua import __version__
 from isolingua.errors import InputError
@@ -30,6 +31,15 @@ def _path(text: str) -> Path:
     return Path(text).expanduser()
 
 
+def _evidence(result: dict[Hashable, Any]) -> str:
+    """A headline's interval, if it has one, and its number of items."""
+    count = f"n = {result['n']:,}"
+    low = result.get("low")
+    if low is None or math.isnan(low):
+        return count
+    return f"{low:.3g} to {result['high']:.3g}; {count}"
+
+
 def _run(arguments: argparse.Namespace) -> int:
     from isolingua.runner.execution import plan_run, run_tasks
     from isolingua.runner.site import build
@@ -43,7 +53,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
     for row in results.to_dict("records"):
         if isinstance(row.get("headline"), str):
-            print(f"{row['chapter']:20} {row['headline']}: {row['value']:.3g} (n = {row['n']:,})")
+            print(f"{row['chapter']:20} {row['headline']}: {row['value']:.3g} ({_evidence(row)})")
     print(f"results: {out / 'results.csv'}")
     named = tasks if arguments.chapter else []
     for task in named:
