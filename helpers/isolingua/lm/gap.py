@@ -18,7 +18,9 @@ class LanguageGap:
 
     In a plan, `translators` people share the work equally, and each sentence is translated by
     `references` of them: by default, by all. A test *resolves* a gap if its 95% interval excludes
-    zero with the probability `power`. Plans take the three standard deviations as found here.
+    zero with the probability `power`. Plans take the three standard deviations as found here. So a
+    test with fewer translators than this one should take `margin` for its interval: `language_gap`
+    on that test alone would know less, and give a wider one.
 
     Attributes:
         gap: The translations' mean score less the reference's. Each translator counts equally.
