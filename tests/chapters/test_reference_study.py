@@ -68,7 +68,7 @@ def test_each_language_is_scored_by_its_own_model(tiny_profile):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"files": {"de": "test.de"}, "reference_language": "de"}, "needs its English alone in files"),
+        ({"files": {"de": __file__}}, "needs its English alone in files"),
         ({"paraphrase_files": None}, "two or more translations"),
         ({"translated_languages": ["de", "fr"]}, "the one language of paraphrase_files"),
         ({"translated_languages": ["en"]}, "cannot hold en"),
