@@ -28,6 +28,7 @@ parts:
     numbered: 1
     chapters:
       - file: notebooks/15_links
+      - file: notebooks/16_references
   - caption: Findings
     chapters:
       - file: book/claims
