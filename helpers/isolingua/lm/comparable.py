@@ -106,11 +106,11 @@ def _require_same_texts(language: str, scores: ByModel) -> None:
 
 def usable_rows(tables: dict[str, ByModel], parallel: bool) -> dict[str, np.ndarray]:
     """For each language, the rows that every model scored; if `parallel`, in every language."""
-    used = {}
+    used: dict[str, np.ndarray] = {}
     losses = []
     for language, scores in tables.items():
         scored = np.array([is_scored(rows) for rows in scores.values()])
-        used[language] = scored.all(axis=0)
+        used[language] = np.logical_and.reduce(scored)
         has_text = next(iter(scores.values()))["characters"].astype(float).to_numpy() > 0
         lost = ((has_text | scored.any(axis=0)) & ~used[language]).sum()
         if lost:
@@ -122,7 +122,8 @@ def usable_rows(tables: dict[str, ByModel], parallel: bool) -> dict[str, np.ndar
         sizes = {language: len(rows) for language, rows in used.items()}
         if len(set(sizes.values())) > 1:
             raise InputError(f"this metric needs parallel texts, but their numbers differ: {sizes}")
-        used = dict.fromkeys(used, np.all(list(used.values()), axis=0))
+        everywhere: np.ndarray = np.logical_and.reduce(list(used.values()))
+        used = dict.fromkeys(used, everywhere)
 
     for language, rows in used.items():
         if rows.sum() < 2:
