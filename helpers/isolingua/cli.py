@@ -220,7 +220,9 @@ def _add_timeout(command: argparse.ArgumentParser) -> None:
 def _add_run(commands: Commands) -> None:
     run = commands.add_parser("run", help="execute chapters and build their site")
     run.add_argument("chapter", nargs="*", help="a number, a name or a notebook (default: all)")
-    run.add_argument("--profile", default="sample", help="sample, book, paper or a YAML file")
+    run.add_argument(
+        "--profile", default="sample", help="sample, book, paper, paper-un or a YAML file"
+    )
     run.add_argument(
         "-p",
         "--parameter",

@@ -6,9 +6,13 @@ languages:
     model: google-bert/bert-base-german-cased
     subwords: false
     corpora: [wmt-news, tatoeba, ted, paracrawl-sample, mt-geneval, mucow]
-  # Multilingual BERT has too few whole words for the paper's rule, so these pool subwords.
-  nl: {corpora: [tatoeba, ted, paracrawl-sample, ntrex]}
-  ar: {corpora: [tatoeba, mt-geneval, tico19, ntrex]}
+  # A multilingual encoder has too few whole words for the paper's rule, so these pool subwords.
+  nl:
+    model: FacebookAI/xlm-roberta-base
+    corpora: [tatoeba, tatoeba-more, ted, paracrawl-sample, ntrex, europarl-sample]
+  ar:
+    model: FacebookAI/xlm-roberta-base
+    corpora: [tatoeba, mt-geneval, tico19, ntrex]
 quota: 5
 senses: true
 lexicon_budget: 300000

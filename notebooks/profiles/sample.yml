@@ -3,8 +3,9 @@
 base: book
 languages:
   de: {corpora: [sample]}
-  nl: {corpora: [sample]}
-  ar: {corpora: [sample]}
+  # Multilingual BERT is a smaller download than XLM-R.
+  nl: {model: google-bert/bert-base-multilingual-cased, corpora: [sample]}
+  ar: {model: google-bert/bert-base-multilingual-cased, corpora: [sample]}
 dictionaries: sample
 min_count: 2
 quota: all

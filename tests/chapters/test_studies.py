@@ -89,6 +89,36 @@ def test_raw_chinese_is_counted_and_measured_in_words(pair, write):
     assert [own.short_example(number) for number in range(3)] == [long, short, long]
 
 
+@pytest.mark.parametrize(
+    "aligner, symmetrize",
+    [("fast_align", "intersect"), ("fast_align", "union"), ("hmm", "forward")],
+)
+def test_less_text_is_aligned_anew_as_the_settings_say(pair, corpus, aligner, symmetrize):
+    banned = [*corpus.source[:1000], corpus.target[-1]]
+    kept = pair.changed(aligner=aligner, symmetrize=symmetrize).without(banned, "banned")
+    assert set(banned).isdisjoint([*kept.corpus.source, *kept.corpus.target])
+    assert kept.corpus.skipped["banned"] == len(corpus) - len(kept.corpus) >= 1001
+    assert list(kept.links) == list(il.align(kept.corpus, symmetrize, method=aligner))
+    assert kept.changed(subwords=True).corpus == kept.corpus
+
+
+def test_less_text_keeps_its_tokenizer_and_leaves_the_links_file(pair, write):
+    own = pair.changed(
+        source_file=str(write("text", "we like music ||| 我们的学生喜欢音乐我们的老师\nok ||| ok")),
+        links_file=str(write("links", "0-0\n0-0\n")),
+        target_language="zh",
+    )
+    kept = own.without(["we like music"], "banned")
+    assert len(kept.links) == 1
+    assert kept.links.tokenizer == "icu"
+
+
+def test_only_the_sample_profile_keeps_to_the_smaller_multilingual_encoder():
+    for code in ("nl", "ar"):
+        assert "xlm-roberta" in resolve({"profile": "book"}).for_language(code).model
+        assert "bert-base-multilingual" in resolve({}).for_language(code).model
+
+
 @pytest.fixture(scope="module")
 def comparison(pair, anchors, tmp_path_factory):
     """Its static vectors are the same for a word and its link, and lack the word `river`."""
@@ -119,6 +149,32 @@ def test_planted_static_vectors_score_as_the_links_and_have_one_shape(comparison
     shape = comparison.geometry("fastText", normalized=True)
     assert (shape["RS"], shape["Dm"]) == pytest.approx((1, 0), abs=1e-4)
     assert comparison.geometry("sense", True)["n"] > shape["n"]
+
+
+def test_the_queries_and_scores_are_those_of_the_map_of_senses(pair, anchors, gold):
+    mapping = il.fit_mapping(anchors, dictionary=pair.train, exclude=gold, level="sense")
+    expected = il.evaluate(mapping, gold)
+    comparison = Comparison(pair, ["word", "sense"])
+    assert comparison.score("sense", normalized=True).details.equals(expected.details)
+    assert comparison.queries() == list(expected.details.index)
+    with pytest.raises(il.InputError, match="fastText"):
+        comparison.score("fastText", normalized=True)
+
+
+def test_static_vectors_can_be_scored_with_no_shared_sentences(pair):
+    comparison = Comparison(pair.changed(disjoint=True), ["input", "word"])
+    static = comparison.score("input", normalized=True, protocol="disjoint")
+    contextual = comparison.score("word", normalized=True, protocol="disjoint")
+    assert "input-embeddings" in static.signature
+    assert static.candidates == contextual.candidates
+    assert static.details.index.equals(contextual.details.index)
+
+
+def test_a_comparison_that_cannot_finish_is_refused_before_it_encodes(pair, write):
+    with pytest.raises(il.InputError, match="no training dictionary for en-pl.*target_languages"):
+        Comparison(pair.changed(target_language="pl"))
+    with pytest.raises(il.InputError, match="both source_elmo and target_elmo"):
+        Comparison(pair.changed(source_elmo=str(write("en.hdf5", "")))).add_elmo()
 
 
 @pytest.mark.slow

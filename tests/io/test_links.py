@@ -15,6 +15,14 @@ def test_all_spellings_and_both_bases(write, text):
     assert list(links.one_to_one()) == [[(0, 0)], [(0, 0)]]
 
 
+def test_links_keep_the_languages_by_which_their_words_were_counted(write, recwarn):
+    corpus = il.read_parallel(write("text", "bring it now ||| porta'l ara"), languages=("en", "ca"))
+    links = il.read_links(write("links", "0-0 1-1 2-2"), corpus, tokenizer="icu")
+    assert links.languages == ("en", "ca")
+    assert not il.check_links(corpus, links)
+    assert not recwarn
+
+
 @pytest.mark.parametrize(
     "text, cause",
     [

@@ -3,9 +3,14 @@ from .chapter import language_name as language_name
 from .chapter import published as published
 from .comparison import Comparison as Comparison
 from .gold_test import GoldTest as GoldTest
+from .map_choice import MapChoice as MapChoice
 from .pair import LanguagePair as LanguagePair
 from .paraphrase_study import ParaphraseStudy as ParaphraseStudy
+from .profiles import find_grid as find_grid
 from .reference_study import ReferenceStudy as ReferenceStudy
 from .reference_study import interval_coverage as interval_coverage
 from .scoring_inputs import ScoringInputs as ScoringInputs
+from .sense_test import SenseTest as SenseTest
 from .settings import Settings as Settings
+from .unseen_words import UnseenWords as UnseenWords
+from .yaml_text import read_yaml as read_yaml

@@ -1,10 +1,11 @@
-"""The paper's comparison for one language pair: four kinds of vector on the same words."""
+"""The paper's comparison for one language pair: several kinds of vector on the same words."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
 from isolingua.chapters.pair import LanguagePair
-from isolingua.datasets.pretrained import STREAMED_VECTORS, load_wikipedia_vectors
+from isolingua.checked import require
+from isolingua.datasets.pretrained import STREAMED_VECTORS, download_elmo, load_wikipedia_vectors
 from isolingua.errors import InputError
 from isolingua.io.vectors import read_vectors
 from isolingua.spaces.anchors import Anchors
@@ -13,6 +14,7 @@ from isolingua.spaces.geometry import describe_geometry
 from isolingua.spaces.mapping import SpaceMap, fit_mapping
 from isolingua.spaces.normalization import iterative_normalize
 from isolingua.spaces.static import input_embeddings, restricted, static_anchors, train_fasttext
+from isolingua.spaces.word_rules import SIDES
 from isolingua.text.vectors import Vectors
 
 VECTORS = ("fastText", "input", "word", "sense")
@@ -23,53 +25,95 @@ def _level(vectors: str) -> str:
 
 
 class Comparison:
-    """`vectors` is one of VECTORS, or the name of further anchors put into `spaces`."""
+    """Each kind of vector gets the same words, training pairs, normalization and queries.
 
-    def __init__(self, pair: LanguagePair) -> None:
+    Attributes:
+        kinds: The kinds to build, among VECTORS. A method's `vectors` is one of them, or the name
+            of further anchors put into `spaces`.
+    """
+
+    def __init__(self, pair: LanguagePair, kinds: Sequence[str] = VECTORS) -> None:
+        for kind in kinds:
+            require("kind of vector", kind, VECTORS)
+        if not pair.has_train:
+            raise InputError(
+                f"there is no training dictionary for {pair.name}; take it out of "
+                "target_languages, or give train_dictionary where a chapter has that parameter"
+            )
         self.pair = pair
         self.settings = pair.settings
+        self.kinds = list(kinds)
         self._mappings: dict[tuple[str, bool], SpaceMap] = {}
+        self._queries: dict[str, list[str]] = {}
 
-    def _fasttext(self, code: str, sentences: Sequence[str]) -> Vectors:
+    def _fasttext(self, anchors: Anchors, side: str) -> Vectors:
+        code = self.pair.codes[SIDES.index(side)]
         choice = self.settings.static_vectors
         if choice == "train":
-            return train_fasttext(sentences, self.settings.seed)
+            rules = anchors.word_rules(side)
+            return train_fasttext(
+                getattr(self.pair.corpus, side),
+                self.settings.seed,
+                tokenizer=self.pair.links.tokenizer,
+                language=rules.language,
+            )
         if choice == "wikipedia":
             return load_wikipedia_vectors(code)
         if code not in choice:
             raise InputError(f"static_vectors names no file for {code!r}")
         return read_vectors(choice[code], limit=STREAMED_VECTORS)
 
-    def _input_embeddings(self, anchors: Anchors) -> Anchors:
-        source_model, target_model = self.pair.models
-        senses = anchors.at("sense").table
-        target_words = [
-            *anchors.targets.words,
-            *anchors.words.table["translation"],
-            *senses["translation"],
-        ]
-        source = input_embeddings(source_model, senses["word"], self.pair.corpus.source)
-        target = input_embeddings(target_model, target_words, self.pair.corpus.target)
-        return static_anchors(anchors, source, target, "input-embeddings")
+    def _input_embeddings(self, anchors: Anchors, side: str) -> Vectors:
+        words = set(anchors.words.table["word"] if side == "source" else anchors.target_words)
+        if side == "target" and anchors.splits is not None:
+            words.update(anchors.splits.table["translation"])
+        return input_embeddings(
+            self.pair.models[SIDES.index(side)],
+            words,
+            getattr(self.pair.corpus, side),
+            tokenizer=self.pair.links.tokenizer,
+            language=anchors.word_rules(side).language,
+        )
 
     @cached_property
     def spaces(self) -> dict[str, Anchors]:
-        """The anchors of each kind, all cut to the words that fastText has."""
-        source_code, target_code = self.pair.codes
-        source = self._fasttext(source_code, self.pair.corpus.source)
-        target = self._fasttext(target_code, self.pair.corpus.target)
-        anchors = restricted(self.pair.anchors(senses=True), source, target)
-        return {
-            "fastText": static_anchors(anchors, source, target, "fastText"),
-            "input": self._input_embeddings(anchors),
-            "word": anchors,
-            "sense": anchors,
-        }
+        """The anchors of each kind. If fastText is a kind, all are cut to the words that it has."""
+        anchors = self.pair.anchors(senses="sense" in self.kinds)
+        spaces = {}
+        if "fastText" in self.kinds:
+            source = self._fasttext(anchors, "source")
+            target = self._fasttext(anchors, "target")
+            anchors = restricted(anchors, source, target)
+            spaces["fastText"] = static_anchors(anchors, source, target, "fastText")
+        if "input" in self.kinds:
+            source = self._input_embeddings(anchors, "source")
+            target = self._input_embeddings(anchors, "target")
+            spaces["input"] = static_anchors(anchors, source, target, "input-embeddings")
+        spaces["word"] = anchors
+        if "sense" in self.kinds:
+            spaces["sense"] = anchors
+        return spaces
+
+    def add_elmo(self) -> None:
+        """Put anchors from the settings' ELMo weights into `spaces`, as `ELMo`."""
+        source_weights = self.settings.source_elmo
+        target_weights = self.settings.target_elmo
+        if self.settings.elmo_weights and not (source_weights or target_weights):
+            source_weights, target_weights = download_elmo(self.settings.elmo_weights)
+        if not (source_weights and target_weights):
+            raise InputError("ELMo needs both source_elmo and target_elmo")
+        elmo = self.pair.anchors(
+            senses=False, source_model=source_weights, target_model=target_weights
+        )
+        bert = self.spaces["word"]
+        self.spaces["ELMo"] = restricted(elmo, set(bert.words.table["word"]), bert.targets)
 
     def _rounds(self, normalized: bool) -> int:
         return self.settings.iterations if normalized else 0
 
     def mapping(self, vectors: str, normalized: bool) -> SpaceMap:
+        """The paper's map: Procrustes on the training dictionary's pairs."""
+        require("kind of vector", vectors, self.spaces)
         if (vectors, normalized) not in self._mappings:
             self._mappings[vectors, normalized] = fit_mapping(
                 self.spaces[vectors],
@@ -80,19 +124,26 @@ class Comparison:
             )
         return self._mappings[vectors, normalized]
 
+    def queries(self, protocol: str = "linked") -> list[str]:
+        """The test words that the sense anchors can answer, or without senses the word anchors."""
+        if protocol not in self._queries:
+            vectors = "sense" if "sense" in self.kinds else "word"
+            mapping = self.mapping(vectors, normalized=True)
+            result = evaluate(mapping, self.pair.test, protocol=protocol, retrieval="nn")
+            self._queries[protocol] = list(result.details.index)
+        return self._queries[protocol]
+
     def score(
         self, vectors: str, normalized: bool, retrieval: str = "csls", protocol: str = "linked"
     ) -> Evaluation:
-        """Always on the queries that the word anchors can answer under this protocol."""
-        word_mapping = self.mapping("word", normalized=True)
-        reference = evaluate(word_mapping, self.pair.test, protocol=protocol, retrieval="nn")
+        """Always on the `queries` of this protocol."""
         return evaluate(
             self.mapping(vectors, normalized),
             self.pair.test,
             protocol=protocol,
             retrieval=retrieval,
             k=self.settings.csls_k,
-            queries=reference.details.index,
+            queries=self.queries(protocol),
         )
 
     def geometry(self, vectors: str, normalized: bool) -> dict[str, float]:

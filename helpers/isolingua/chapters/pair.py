@@ -1,7 +1,7 @@
 """One language pair as the settings describe it: its text, links, models and dictionaries."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from isolingua.alignment.aligner import cached_align
 from isolingua.alignment.methods import ALIGNERS
 from isolingua.chapters.settings import Settings
 from isolingua.datasets.catalogue import dataset
-from isolingua.datasets.corpora import load_corpus
+from isolingua.datasets.corpora import load_corpus, without
 from isolingua.datasets.dictionaries import load_dictionary
 from isolingua.errors import InputError, warn
 from isolingua.io.corpus import read_parallel
@@ -61,8 +61,10 @@ class LanguagePair:
         options: The arguments of `build_anchors` that follow the corpus and the links.
     """
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, corpus: Corpus | None = None) -> None:
+        """A `corpus` takes the place of the text that the settings name."""
         self.settings = settings
+        self._given_corpus = corpus
         self.codes = (settings.source_language, settings.target_language)
         source = settings.for_language(settings.source_language)
         target = settings.for_language(settings.target_language)
@@ -105,11 +107,21 @@ class LanguagePair:
 
     def changed(self, **changes: Any) -> "LanguagePair":
         """The pair that these changes to the settings describe."""
-        return LanguagePair(self.settings.changed(**changes))
+        return LanguagePair(self.settings.changed(**changes), self._given_corpus)
+
+    def without(self, sentences: Iterable[str], reason: str) -> "LanguagePair":
+        """The same pair, less the sentence pairs that have one of these on either side.
+
+        What is left is aligned anew by the `aligner`, since a `links_file` has seen them all.
+        """
+        settings = self.settings.changed(links_file=None, tokenizer=self.tokenizer)
+        return LanguagePair(settings, without(self.corpus, sentences, reason))
 
     @cached_property
     def corpus(self) -> Corpus:
         settings = self.settings
+        if self._given_corpus is not None:
+            return self._given_corpus
         if not settings.source_file:
             return load_corpus(self.corpora, *self.codes, settings.max_pairs)
         return read_parallel(
@@ -204,7 +216,7 @@ class LanguagePair:
         """Text to quote from: the built-in sample where it has this pair, else the pair's own."""
         if self.settings.source_file or not self._in_sample:
             return self
-        return self.changed(corpora=["sample"], max_pairs=None)
+        return LanguagePair(self.settings.changed(corpora=["sample"], max_pairs=None))
 
     def short_example(self, number: int) -> tuple[str, str]:
         """A pair of the examples that is easy to draw. Number 0 is the nearest to twelve words."""

@@ -37,6 +37,11 @@ def find_shipped(name: str, kind: str, folder: str, beside: Path = Path()) -> Pa
     return paths[name]
 
 
+def find_grid(name: str) -> Path:
+    """A grid file of the user's, or one that comes with the book."""
+    return find_shipped(name, "grid", "sweeps")
+
+
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for name, value in changes.items():

@@ -103,7 +103,7 @@ class TextSettings(Checked):
         "auto", "`words` or `icu`. `auto` is `words`, unless the text has no spaces between them."
     )
     aligner: Annotated[str, one_of(ALIGNERS)] = setting(
-        "fast_align", f"One of {_listed(ALIGNERS)}. Chapters 7 and 11 also call fast_align."
+        "fast_align", f"One of {_listed(ALIGNERS)}."
     )
     aligner_model: str = setting(DEFAULT_MODEL, "The multilingual encoder of `neural`.")
     aligner_layers: list[int] | None = setting(

@@ -126,7 +126,10 @@ def _evident_base(positions: np.ndarray, lengths: np.ndarray, name: str) -> int:
     if positions.size == 0 or (positions == 0).any():
         return 0
     if not (positions >= lengths).any():
-        raise InputError(f"{name}: could count from 0 or from 1; say which with `base`")
+        raise InputError(
+            f"{name}: could count from 0 or from 1; give `base` to read_links(), or use a file "
+            "in which some position is 0"
+        )
     return 1
 
 
@@ -155,7 +158,8 @@ def parse_links(
             "exactly as the aligner saw it"
         )
     is_sure = table[:, 3].astype(bool)
-    return Links(pair, positions[:, 0], positions[:, 1], len(corpus), tokenizer, sure=is_sure)
+    sources, targets = positions.T
+    return Links(pair, sources, targets, len(corpus), tokenizer, sure=is_sure, languages=languages)
 
 
 @type_checked

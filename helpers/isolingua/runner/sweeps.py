@@ -13,7 +13,7 @@ import pandas as pd
 
 from isolingua.arguments import type_checked
 from isolingua.chapters.messages import WARNING_MARK
-from isolingua.chapters.profiles import find_shipped
+from isolingua.chapters.profiles import find_grid
 from isolingua.chapters.results import Notebook, Row, outputs, read_results, results_table
 from isolingua.chapters.yaml_text import read_yaml
 from isolingua.compute.cluster import completed
@@ -153,7 +153,7 @@ def sweep(
         raise InputError(f"jobs must be 1 or more, not {jobs}")
     require_timeout(timeout)
     find_repository()  # a faulty address is refused before any work
-    path = find_shipped(str(grid), "grid", "sweeps")
+    path = find_grid(str(grid))
     values = read_yaml(path)
     if profile:
         values["profile"] = str(profile)
