@@ -3,19 +3,21 @@
 from functools import cache
 
 import isolingua as il
-from isolingua.chapters import LanguagePair
-from isolingua.chapters.profiles import resolve
 
+CORPORA = {
+    "de": ["wmt-news", "tatoeba", "ted", "paracrawl-sample", "mt-geneval", "mucow"],
+    "nl": ["tatoeba", "ted", "paracrawl-sample", "ntrex"],
+    "ar": ["tatoeba", "mt-geneval", "tico19", "ntrex"],
+    "fr": ["ted", "ntrex"],
+    "es": ["ted", "ntrex"],
+}
+LANGUAGES = tuple(CORPORA)
 BOOK_LANGUAGES = ("de", "nl", "ar")
-LANGUAGES = (*BOOK_LANGUAGES, "fr", "es")
 
 
 @cache
 def corpus_of(language: str) -> il.Corpus:
-    """The `book` profile's text; for French and Spanish, TED and NTREX."""
-    if language not in BOOK_LANGUAGES:
-        return il.load_corpus(["ted", "ntrex"], "en", language)
-    return LanguagePair(resolve({"profile": "book", "target_language": language})).corpus
+    return il.load_corpus(CORPORA[language], "en", language)
 
 
 def dictionary_of(language: str, part: str) -> il.Dictionary:

@@ -93,6 +93,20 @@ def test_unseen_words_split_the_whole_first_half(pair, corpus, gold):
     assert unseen.hits([word, word], [min(translations), "wrong"]) == [True, False]
 
 
+def test_a_test_word_is_found_before_a_comma_though_a_links_file_counts_by_spaces(pair, write):
+    lines = [
+        f"{word}, {number} ||| Wort {number}" for word in ("door", "key") for number in range(20)
+    ]
+    own = pair.changed(
+        source_file=str(write("text", "\n".join(lines))),
+        links_file=str(write("links", "0-0 1-1\n" * len(lines))),
+        test_dictionary=str(write("words", "door tür\n")),
+    )
+    unseen = UnseenWords(own)
+    assert {sentence.split()[0] for sentence in unseen.deleted} == {"door,"}
+    assert {sentence.split()[0] for sentence in unseen.rest.corpus.source} == {"key,"}
+
+
 def test_a_text_of_nothing_but_test_words_is_refused(pair, write):
     lines = [f"door {number} ||| Tür {number}" for number in range(20)]
     own = pair.changed(

@@ -7,7 +7,7 @@ import numpy as np
 from isolingua.chapters.pair import LanguagePair
 from isolingua.errors import InputError
 from isolingua.spaces.plan import first_half
-from isolingua.spaces.word_rules import keyed_dictionary, rules_for_links
+from isolingua.spaces.word_rules import LANGUAGE_AWARE, WordRules, keyed_dictionary
 
 
 class UnseenWords:
@@ -19,7 +19,10 @@ class UnseenWords:
     """
 
     def __init__(self, pair: LanguagePair) -> None:
-        source_rules, target_rules = rules_for_links(pair.corpus, pair.links)
+        # Words are found as the new alignment will split them, not as a `links_file` does.
+        languages = pair.codes if pair.tokenizer == LANGUAGE_AWARE else (None, None)
+        source_rules = WordRules(pair.tokenizer, languages[0])
+        target_rules = WordRules(pair.tokenizer, languages[1])
         self._test = keyed_dictionary(pair.test, source_rules, target_rules)
 
         tokens = source_rules.tokenize(pair.corpus.source)
