@@ -74,6 +74,15 @@ def test_curves_grey_the_other_languages_and_keep_arrows_upright():
     assert (axes.get_title(), axes.get_ylabel()) == ("M0 ↓", "M0")
 
 
+def test_the_labels_of_close_points_do_not_overlap():
+    x = pd.Series({"cs": 1, "sk": 1.01, "pl": 1.02, "fi": 9})
+    axes = plots.panels("title")
+    plots.labelled_points(axes, x, x)
+    axes.figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1, 1, 1, 1]
+
+
 def test_points_are_matched_by_their_labels():
     axes = plots.panels("title")
     plots.labelled_points(axes, pd.Series({"de": 1, "en": 2}), pd.Series({"fr": 3, "en": 4}))

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.text import Annotation
 from matplotlib.ticker import EngFormatter, MaxNLocator
+from matplotlib.transforms import Bbox
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
@@ -20,6 +22,9 @@ from isolingua.plots.style import (
 )
 
 ARROWS = " ↑↓"
+# Where a label may stand, in points across and up from its dot; the best place comes first.
+SIDES = [(3, 0), (-3, 0), (0, 3), (0, -3), (2, 2), (-2, -2), (-2, 2), (2, -2), (0, 7), (0, -7)]
+DOT_PIXELS = 3  # from a dot's centre to its edge
 
 
 @type_checked
@@ -55,13 +60,38 @@ def metric_curves(
     legend_below(all_axes[0], min(len(coloured) + 1, 7))
 
 
+def _move(text: Annotation, side: tuple[int, int]) -> None:
+    across, up = side
+    text.set_position(side)
+    text.set(ha="left" if across > 0 else "right" if across < 0 else "center")
+    text.set(va="bottom" if up > 0 else "top" if up < 0 else "center")
+
+
+def _move_to_free_side(text: Annotation, taken: list[Bbox]) -> None:
+    """Put a label on the side of its point where it covers the least of these boxes."""
+
+    def covered(side: tuple[int, int]) -> float:
+        _move(text, side)
+        extent = text.get_window_extent()
+        overlaps = [Bbox.intersection(extent, box) for box in taken]
+        return sum(overlap.width * overlap.height for overlap in overlaps if overlap is not None)
+
+    _move(text, min(SIDES, key=covered))
+
+
 @type_checked
 def labelled_points(axes: Axes, x: pd.Series, y: pd.Series) -> None:
     """Write each label of the index where its two values meet, if it has both."""
     points = pd.DataFrame({"x": x, "y": y}).dropna()
     axes.scatter(points["x"], points["y"], s=12, color=COLOURS[0])
-    for name, point in points.iterrows():
-        place = (point["x"], point["y"])
-        axes.annotate(str(name), place, (3, 2), textcoords="offset points", size=9)
     axes.margins(0.1)
+    axes.autoscale_view()
+    centres = axes.transData.transform(points.to_numpy(float))
+    taken = [Bbox([centre, centre]).padded(DOT_PIXELS) for centre in centres]
+    for name, point in points.iterrows():
+        text = axes.annotate(
+            str(name), (point["x"], point["y"]), (0, 0), textcoords="offset points", size=9
+        )
+        _move_to_free_side(text, taken)
+        taken.append(text.get_window_extent())
     find_fonts(axes)
