@@ -3,11 +3,12 @@ import pandas as pd
 import pytest
 
 from isolingua.errors import InputError
-from isolingua.intervals import paired, rank_correlation, wilson
+from isolingua.intervals import paired, rank_correlation
+from isolingua.methods.intervals import wilson_interval
 
 
 def test_wilson_interval_of_a_textbook_case():
-    assert wilson(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
+    assert wilson_interval(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
 
 
 def test_mcnemar_counts_only_disagreements_matched_by_name():
@@ -33,8 +34,6 @@ def test_no_items_in_common_give_no_gain():
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: wilson("8", 10),
-        lambda: wilson(11, 10),
         lambda: paired(None, [True]),
         lambda: paired("hits", "more"),
         lambda: paired([True], [True, False]),

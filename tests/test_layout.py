@@ -27,8 +27,8 @@ LAYERS = [
     ["io"],
     ["text"],
     ["intervals"],
-    ["arguments", "atomic", "checked", "moved"],
-    ["errors"],
+    ["arguments", "atomic", "checked", "extras"],
+    ["errors", "methods"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 

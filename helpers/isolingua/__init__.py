@@ -4,13 +4,7 @@
 on first use, so that importing the package is quick and does not load torch.
 """
 
-import sys
-
 import lazy_loader
 
-from isolingua import moved
-
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-
-sys.meta_path.insert(0, moved.Finder())

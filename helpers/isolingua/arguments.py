@@ -4,7 +4,7 @@ import inspect
 import os
 import reprlib
 from collections import abc
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from numbers import Integral, Real
 from pathlib import Path
@@ -12,6 +12,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
 
 import numpy as np
+import pandas as pd
 
 from isolingua.errors import InputError
 
@@ -103,3 +104,33 @@ def type_checked(function: Callable[Parameters, Result]) -> Callable[Parameters,
         return function(*arguments, **keywords)
 
     return checked
+
+
+def as_strings(name: str, values: Iterable[str]) -> list[str]:
+    """Return the values as a list of strings, each of which can be written as UTF-8.
+
+    A lone string is refused, since it would be read letter by letter, and so is a table, since
+    only the names of its columns would be read.
+    """
+    if isinstance(values, str):
+        raise InputError(f"{name} must be a list of strings, not one: {reprlib.repr(values)}")
+    if isinstance(values, bytes | pd.DataFrame) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be strings, not a {type(values).__name__}")
+    strings = list(values)
+    for index, value in enumerate(strings):
+        if not isinstance(value, str):
+            raise InputError(f"{name}[{index}] is {reprlib.repr(value)}, not a string")
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{name}[{index}] holds {value[error.start]!r}, which is no character; "
+                "was its file read in the wrong encoding?"
+            ) from None
+    return strings
+
+
+def require_at_least(name: str, value: float | None, least: int) -> None:
+    """Refuse a number that is too small, infinite or NaN. None stands for a default."""
+    if value is not None and not least <= value < np.inf:
+        raise InputError(f"{name} must be {least} or more, not {value}")

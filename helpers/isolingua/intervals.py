@@ -1,44 +1,20 @@
-"""The 95% intervals and paired tests that stand beside the scores."""
+"""Compare two lists of scores item by item: a paired test, and a rank correlation."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, norm, spearmanr
+from scipy.stats import binomtest, spearmanr
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
+from isolingua.methods.intervals import bootstrap_sums, spearman_interval
 
-RESAMPLES = 2000
-
-Hits: TypeAlias = pd.Series | np.ndarray | Sequence[float]
-
-
-@type_checked
-def wilson(successes: float, trials: float) -> tuple[float, float]:
-    """The Wilson score interval of a proportion; NaN when there are no trials."""
-    if trials == 0:
-        return np.nan, np.nan
-    if not 0 <= successes <= trials or trials < 1:
-        raise InputError(f"there cannot be {successes} successes in {trials} trials")
-    interval = binomtest(int(successes), int(trials)).proportion_ci(method="wilson")
-    return float(interval.low), float(interval.high)
+Scores: TypeAlias = pd.Series | np.ndarray | Sequence[float]
 
 
-@type_checked
-def resampled_sums(rows: np.ndarray | Sequence[float], seed: int | None = 0) -> np.ndarray:
-    """The column sums of each bootstrap resample of the rows."""
-    generator = np.random.default_rng(seed)
-    count = len(rows)
-    sums = []
-    for _ in range(RESAMPLES):
-        times_drawn = np.bincount(generator.integers(count, size=count), minlength=count)
-        sums.append(times_drawn @ rows)
-    return np.array(sums)
-
-
-def _as_numbers(values: Hits, name: str) -> pd.Series | np.ndarray:
+def _as_numbers(values: Scores, name: str) -> pd.Series | np.ndarray:
     try:
         numbers = values.astype(float) if isinstance(values, pd.Series) else np.array(values, float)
     except (TypeError, ValueError):
@@ -48,8 +24,8 @@ def _as_numbers(values: Hits, name: str) -> pd.Series | np.ndarray:
     return numbers
 
 
-def _matched(first: Hits, second: Hits, function: str) -> tuple[np.ndarray, np.ndarray]:
-    """The two values of each item that both have."""
+def _match_items(first: Scores, second: Scores, function: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return the two scores of each item that has both."""
     first_numbers = _as_numbers(first, f"{function}(): `first`")
     second_numbers = _as_numbers(second, f"{function}(): `second`")
     if isinstance(first_numbers, pd.Series) and isinstance(second_numbers, pd.Series):
@@ -65,14 +41,27 @@ def _matched(first: Hits, second: Hits, function: str) -> tuple[np.ndarray, np.n
 
 
 @type_checked
-def paired(first: Hits, second: Hits, seed: int | None = 0) -> dict[str, float]:
-    """Compare two systems' hits on the same items, which pandas Series match by their index.
+def paired(first: Scores, second: Scores, seed: int | None = 0) -> dict[str, float]:
+    """Run a paired bootstrap and McNemar's test on two systems' answers to the same items.
 
-    Gives the `gain` of the first in points with its bootstrap interval, the items that only the
-    first gets right (`wins`) or wrong (`losses`), and McNemar's exact two-sided `p`. With no item
-    in common, `n` is 0 and the gain is NaN.
+    Args:
+        first: For each item, whether the first system got it right.
+        second: The same for the second system. Two pandas Series are matched by their index, and
+            anything else by position. An item that is missing or NaN in either is left out.
+        seed: The seed of the bootstrap.
+
+    Returns:
+        `gain`, the first system's lead in percentage points, with its 95% interval `low` to `high`;
+        `wins` and `losses`, the items that only the first gets right or wrong; `n`, the items
+        compared; and `p`, McNemar's exact two-sided p-value. With no item in common, the gain
+        is NaN.
+
+    Example:
+        >>> test = il.paired([True] * 9 + [False], [True] * 2 + [False] * 8)
+        >>> test["gain"], test["wins"], test["losses"], round(test["p"], 3)
+        (70.0, 7, 0, 0.016)
     """
-    first_hits, second_hits = _matched(first, second, "paired")
+    first_hits, second_hits = _match_items(first, second, "paired")
     differences = first_hits - second_hits
     count = len(differences)
     wins = int((differences > 0).sum())
@@ -80,7 +69,7 @@ def paired(first: Hits, second: Hits, seed: int | None = 0) -> dict[str, float]:
     gain = low = high = np.nan
     if count:
         gain = 100 * differences.mean()
-        low, high = np.percentile(100 * resampled_sums(differences, seed) / count, [2.5, 97.5])
+        low, high = np.percentile(100 * bootstrap_sums(differences, seed) / count, [2.5, 97.5])
     return {
         "gain": float(gain),
         "low": float(low),
@@ -93,26 +82,28 @@ def paired(first: Hits, second: Hits, seed: int | None = 0) -> dict[str, float]:
 
 
 @type_checked
-def rank_correlation(first: Hits, second: Hits) -> dict[str, float]:
-    """Spearman's correlation of two scores of the same items, which Series match by their index.
+def rank_correlation(first: Scores, second: Scores) -> dict[str, float]:
+    """Compute Spearman's rank correlation of two scores of the same items.
 
-    Gives the `value`, its 95% interval `low` to `high`, and the `n` items that have both scores.
-    The interval is Fisher's, with Bonett and Wright's standard error for ranks. It treats the items
-    as an independent sample, and is the whole range for three. With fewer, or if either score never
-    varies, there is no correlation, and all three numbers are NaN.
+    Args:
+        first: One score for each item.
+        second: Another. Two pandas Series are matched by their index, and anything else by
+            position. An item that is missing or NaN in either is left out.
+
+    Returns:
+        The correlation's `value`, from −1 to 1; its 95% interval `low` to `high`, which treats the
+        items as an independent sample; and `n`, the items compared. With fewer than three items,
+        or a score that never varies, the value and its interval are NaN.
+
+    Example:
+        >>> found = il.rank_correlation([1, 2, 3, 4, 5], [10, 30, 20, 40, 50])
+        >>> round(found["value"], 2), found["n"]
+        (0.9, 5)
     """
-    first_scores, second_scores = _matched(first, second, "rank_correlation")
+    first_scores, second_scores = _match_items(first, second, "rank_correlation")
     count = len(first_scores)
     if count < 3 or len(set(first_scores)) == 1 or len(set(second_scores)) == 1:
         return {"value": np.nan, "low": np.nan, "high": np.nan, "n": count}
     value = float(spearmanr(first_scores, second_scores).statistic)
-    if count == 3:
-        return {"value": value, "low": -1.0, "high": 1.0, "n": count}
-
-    # A perfect order would get no width, so it counts as half a swap of neighbours from perfect.
-    limit = 1 - 6 / (count * (count**2 - 1))
-    centre = np.arctanh(np.clip(value, -limit, limit))
-    margin = norm.ppf(0.975) * np.sqrt((1 + value**2 / 2) / (count - 3))
-    low = min(float(np.tanh(centre - margin)), value)
-    high = max(float(np.tanh(centre + margin)), value)
+    low, high = spearman_interval(value, count)
     return {"value": value, "low": low, "high": high, "n": count}

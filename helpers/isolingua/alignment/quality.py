@@ -7,7 +7,7 @@ import numpy as np
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
-from isolingua.intervals import resampled_sums
+from isolingua.methods.intervals import bootstrap_sums
 from isolingua.text.links import Links
 
 Triples = set[tuple[int, int, int]]
@@ -42,7 +42,7 @@ def _interval(hits: np.ndarray, sizes: np.ndarray) -> tuple[float, float]:
     """The bootstrap interval of 1 - sum(hits) / sum(sizes), over sentence pairs."""
     if not sizes.any():
         return nan, nan
-    sums = resampled_sums(np.column_stack([hits, sizes]))
+    sums = bootstrap_sums(np.column_stack([hits, sizes]))
     sums = sums[sums[:, 1] > 0]
     low, high = np.percentile(1 - sums[:, 0] / sums[:, 1], [2.5, 97.5])
     return float(low), float(high)

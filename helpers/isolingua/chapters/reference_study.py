@@ -14,12 +14,12 @@ from isolingua.checked import require
 from isolingua.datasets.multiparallel import load_multiparallel
 from isolingua.datasets.references import load_references
 from isolingua.errors import InputError
-from isolingua.intervals import wilson
 from isolingua.io.text import read_aligned
 from isolingua.lm.checkpoints import TrainedModel
 from isolingua.lm.scoring import score
 from isolingua.lm.training import train_language_model
 from isolingua.lm.variance_components import UPPER, analyse
+from isolingua.methods.intervals import wilson_interval
 
 TEAM = 5  # the most translators that a resampled test has
 
@@ -186,7 +186,7 @@ def interval_coverage(
     for name, intervals in found.items():
         centres, margins = np.transpose(intervals)
         covered = int((abs(centres - true_gap) <= margins).sum())
-        low, high = wilson(covered, draws)
+        low, high = wilson_interval(covered, draws)
         summaries.append(
             {
                 "interval": name,

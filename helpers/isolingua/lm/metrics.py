@@ -9,7 +9,7 @@ import pandas as pd
 
 from isolingua.arguments import require_type, type_checked
 from isolingua.errors import InputError, warn
-from isolingua.intervals import resampled_sums
+from isolingua.methods.intervals import bootstrap_sums
 
 COUNTS = ["tokens", "characters", "bytes", "nats"]
 NEEDED = [*COUNTS, "mrr"]  # the columns of `score` from which totals are made
@@ -192,7 +192,7 @@ def metric_intervals(scores: Mapping[str, pd.DataFrame], reference: str = "en") 
     values = compare_languages(scores, reference)
     draws = {}
     for language, rows in _parallel(scores, reference).items():
-        sums = resampled_sums(summable(rows).to_numpy())
+        sums = bootstrap_sums(summable(rows).to_numpy())
         draws[language] = with_metrics(pd.DataFrame(sums[:, :-1], columns=COUNTS), sums[:, -1])
     found = []
     for language, table in draws.items():

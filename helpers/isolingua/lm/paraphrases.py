@@ -7,7 +7,7 @@ import numpy as np
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
-from isolingua.intervals import wilson
+from isolingua.methods.intervals import wilson_interval
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -72,7 +72,7 @@ def consistency(reference: "ArrayLike", paraphrases: "ArrayLike") -> Consistency
     below = (paraphrases < reference[:, None]).sum(axis=1)
     above = (paraphrases > reference[:, None]).sum(axis=1)
     inside = int(((below > 0) & (above > 0)).sum())
-    low, high = wilson(inside, rows)
+    low, high = wilson_interval(inside, rows)
 
     mean = float(reference.mean())
     file_means = paraphrases.mean(axis=0)

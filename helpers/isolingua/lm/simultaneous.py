@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from isolingua.intervals import RESAMPLES, resampled_sums
+from isolingua.methods.intervals import RESAMPLES, bootstrap_sums
 
 FEW_TEXTS = 30  # below this a resample says too little of the tails, and Student's t is used
 # A resample that misses the few texts on which two models differ has next to no spread. Its t
@@ -48,7 +48,7 @@ def _ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
 def _resampled_t(estimates: Sequence[Estimate], seed: int) -> np.ndarray:
     """Each estimate's |t| in each resample of the rows, which they all share."""
     influences = np.column_stack([estimate.influences for estimate in estimates])
-    sums = resampled_sums(np.hstack([influences, influences**2]), seed)
+    sums = bootstrap_sums(np.hstack([influences, influences**2]), seed)
     shifts, squares = np.hsplit(sums, 2)
     counts = np.array([estimate.n for estimate in estimates])
     variances = (squares - shifts**2 / len(influences)) * counts / (counts - 1)

@@ -10,7 +10,7 @@ import pandas as pd
 from isolingua.arguments import type_checked
 from isolingua.compute.cache import digest
 from isolingua.errors import InputError, warn
-from isolingua.intervals import wilson
+from isolingua.methods.intervals import wilson_interval
 from isolingua.spaces.direction import wrong_direction
 from isolingua.spaces.inputs import as_strings
 from isolingua.spaces.ranking import ranked
@@ -120,7 +120,7 @@ def precision(hits: "ArrayLike") -> dict[str, float]:
         raise InputError("precision(): `hits` must be a list with True or False for each query")
     right = int(values.astype(bool).sum())
     n = len(values)
-    low, high = wilson(right, n)
+    low, high = wilson_interval(right, n)
     return {"p1": 100 * right / n if n else np.nan, "low": 100 * low, "high": 100 * high, "n": n}
 
 

@@ -1,0 +1,1 @@
+"""The mathematics of the two papers, as pure functions on arrays."""
