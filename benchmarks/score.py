@@ -15,12 +15,9 @@ def sentences(count: int) -> list[str]:
     return english[:: len(english) // count][:count]
 
 
-def ours(texts: list[str], with_onednn: bool) -> tuple[np.ndarray, float]:
+def ours(texts: list[str]) -> tuple[np.ndarray, float]:
     import isolingua as il
-    from isolingua.compute import onednn
 
-    if not with_onednn:
-        onednn.available = lambda: False
     with empty_cache():
         il.score("Neither imports nor loading are timed.", MODEL, device="cpu")
         scores, seconds = timed(il.score, texts, MODEL, start_token=False, device="cpu")
@@ -45,11 +42,9 @@ def main() -> None:
     parser.add_argument("--batches", type=int, nargs="+", default=[1, 4, 16])
     arguments = parser.parse_args()
     texts, _ = isolated(sentences, arguments.sentences)  # so that minicons runs without our package
-    result, peak = isolated(ours, texts, True)
+    result, peak = isolated(ours, texts)
     our_nats, our_seconds = result
     report("isolingua", our_seconds, peak)
-    result, peak = isolated(ours, texts, False)
-    report("isolingua, without oneDNN", result[1], peak)
     for size in arguments.batches:
         result, peak = isolated(peer, texts, size)
         nats, seconds = result

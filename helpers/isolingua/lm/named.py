@@ -1,22 +1,15 @@
 """A language model that is given by name or folder, the last of which stays loaded."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cached_property
 from threading import RLock
 from typing import TYPE_CHECKING
 
 import torch
 
-from isolingua.compute.loading import (
-    Findings,
-    checked_once,
-    inference,
-    load_network,
-    unmapped_files,
-)
+from isolingua.compute.loading import Findings, checked_once, inference, load_network
 from isolingua.compute.models import Checkpoint, explained, fast_path_allowed
-from isolingua.compute.onednn import accelerated, changes_its_weights
 from isolingua.compute.tokenization import load_tokenizer
 from isolingua.lm.checks import not_causal, require_causal_config, try_network
 
@@ -68,14 +61,15 @@ class NamedModel:
             return checked_once(self.checkpoint, f"language model in {self.dtype}", self._check)
 
     def _check(self) -> Findings:
-        network = self._plain_network
-        with explained(f"{self.name}: cannot score text"):
-            changes = changes_its_weights(network)
-        _, agrees = try_network(self.name, network, self.device, "quantized" in self.notes)
+        _, agrees = try_network(self.name, self._network, self.device, "quantized" in self.notes)
+        config = self.config
+        changes = (
+            config.model_type == "rwkv" and 0 < config.rescale_every < config.num_hidden_layers
+        )
         return {"changes_its_weights": changes, "differs_in_batches": not agrees}
 
     @cached_property
-    def _plain_network(self) -> "PreTrainedModel":
+    def _network(self) -> "PreTrainedModel":
         from transformers.models.auto import modeling_auto
 
         kind = self.config.model_type
@@ -84,16 +78,9 @@ class NamedModel:
             if kind not in modeling_auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES:
                 raise not_causal(self.name, f"a {kind} model, which predicts no next token")
             auto_class = "AutoModelForImageTextToText"
-        is_converted = self.config.dtype not in (None, self.dtype)
-        with unmapped_files() if is_converted else nullcontext():
-            network = load_network(self.checkpoint, auto_class, self.dtype)
+        network = load_network(self.checkpoint, auto_class, self.dtype)
         with explained(f"{self.name}: cannot be moved to {self.device}"):
             return network.to(self.device)
-
-    @cached_property
-    def _network(self) -> "PreTrainedModel":
-        _ = self._findings  # the checks need a network that has not yet run
-        return accelerated(self._plain_network, may_copy=False)
 
 
 _kept: dict[tuple[Checkpoint, torch.dtype, str, bool, bool], NamedModel] = {}
