@@ -1,7 +1,13 @@
 import pytest
 
 from isolingua.errors import InputError
-from isolingua.text.languages import language_of, matching_label, matching_labels
+from isolingua.text.languages import (
+    language_name,
+    language_of,
+    matching_label,
+    matching_labels,
+    parse_language,
+)
 
 LABELS = {
     "en": ["en", "EN", "eng", "en-US", "en_GB", "eng_Latn", "English", "Englisch", "English (US)"],
@@ -52,3 +58,30 @@ def test_regions_are_merged_unless_one_is_asked_for():
     labels = ["pt-BR", "pt-PT", "pt"]
     assert matching_labels("pt", labels, "a file") == ["pt", "pt-BR", "pt-PT"]
     assert matching_labels("pt-BR", labels, "a file") == ["pt-BR", "pt"]
+
+
+@pytest.mark.parametrize("word", ["text", "set", "key", "url", "Germany", "Polished", "no-value"])
+def test_a_word_that_resembles_a_code_or_a_name_is_no_language(word):
+    assert parse_language(word) is None
+
+
+@pytest.mark.parametrize(
+    "label, tag",
+    [
+        ("pt_br", "pt-BR"),
+        ("zh-TW", "zh-Hant-TW"),
+        ("srp_Cyrl", "sr-Cyrl"),
+        ("Serbian (Latin)", "sr-Latn"),
+        ("Spanish (Latin America)", "es-419"),
+        ("English (UK)", "en-GB"),
+        ("English (modified)", "en"),
+        ("fr_XX", "fr"),
+    ],
+)
+def test_region_and_script_are_kept(label, tag):
+    assert str(parse_language(label)) == tag
+
+
+def test_a_code_has_an_english_name_and_anything_else_stays():
+    names = [language_name(code) for code in ("de", "pt_BR", "mine", "DE")]
+    assert names == ["German", "Brazilian Portuguese", "mine", "DE"]

@@ -1,181 +1,208 @@
-"""The one place where the codes and names of languages are understood and matched."""
+"""Parse language codes and names, and match the one that a user asks for to those of a file.
+
+A label is whatever stands for a language: `de`, `deu_Latn`, `de-AT`, `German` or `Deutsch`. Labels
+come from column headings and file names too, so an ordinary word must not pass for one.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cache
+
+import langcodes
 
 from isolingua.errors import InputError
 
+# The part of BCP 47 that labels use. The whole of it would admit headings such as "no-value".
 _CODE = re.compile(
     r"(?P<language>[a-z]{2,3})"
     r"(?:[-_](?P<script>[a-z]{4}))?"
     r"(?:[-_](?P<region>[a-z]{2}|[0-9]{3}))?"
     r"(?:[-_](?:[a-z]{4}[0-9]{4}|[0-9]{4}|valencia|x-[a-z0-9-]+))?"  # a variety
 )
-_NAME = re.compile(r"(?P<name>[^\d(),.!?]{2,30}?)(?: ?[(,] ?(?P<remark>[^()]{2,30})\)?)?")
-_SCRIPTS = {"simplified": "hans", "traditional": "hant", "latin": "latn", "cyrillic": "cyrl"}
+# A name with an optional qualifier: "German (Austria)" or "Chinese, Simplified".
+_NAME = re.compile(r"(?P<name>[^\d(),.!?]{2,30}?)(?: ?[(,] ?(?P<qualifier>[^()]{2,30})\)?)?")
+
 # Codes that the standard has, but that mean "unknown", "several" or "source" in practice.
 _NOT_LANGUAGES = {"und", "mul", "zxx", "mis", "src", "tgt", "trg"}
-_SHORTER = {"fil": "tl"}
-_CLOSE = {"no": "nb", "nb": "no"}
-_OTHER_NAMES = {"farsi": "fa", "mandarin": "zh", "bengali": "bn", "slovene": "sl"}
-# A language is known by its name in each of these, besides English.
+# Corpora say `tl` for Filipino, and `no` and `nb` alike for Norwegian Bokmål.
+_CODES_OF_CORPORA = {"fil": "tl"}
+_NEAR_SYNONYMS = {"no": "nb", "nb": "no"}
+# Names in common use that are not CLDR's first choice.
+_OTHER_NAMES = {
+    "farsi": "fa",
+    "mandarin": "zh",
+    "bengali": "bn",
+    "slovene": "sl",
+    "indonesia": "id",
+    "melayu": "ms",
+}
+# A language is also known by its name in these. With all of CLDR's, many words would be names.
 _NAMING_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "pl", "ru", "tr", "ar", "zh", "ja")
-# Each locale takes milliseconds to load, so only these languages' own names are looked up.
-_SELF_NAMING = re.compile(
-    "bg|bn|ca|cs|da|el|et|fa|fi|he|hi|hr|hu|id|is|ko|lt|lv|ms|no|ro|sk|sl|sr|sv|sw|ta|th|uk|ur|vi"
-)
 
 
 @dataclass(frozen=True)
-class Language:
-    """What a label says: the base code, and the script and region if it gives them."""
+class LanguageTag:
+    """A language's shortest code, with the script and the region if its label gives them."""
 
     code: str
     script: str | None = None
     region: str | None = None
 
+    def __str__(self) -> str:
+        """Return the BCP 47 tag, such as `zh-Hant-TW`."""
+        return "-".join(filter(None, (self.code, self.script, self.region)))
 
-def _folded(label: str) -> str:
+    @property
+    def likely_script(self) -> str | None:
+        """The script that is given, or else the one that the language is usually written in."""
+        return self.script or langcodes.get(self.code).maximize().script
+
+
+class _Distance(IntEnum):
+    """How far a label is from the one that was asked for."""
+
+    SAME_SPELLING = 0
+    SAME_TAG = 1
+    COMPATIBLE = 2  # one gives a script or a region that the other leaves open
+    OTHER_VARIETY = 3  # another region, or a romanization
+    NEAR_SYNONYM = 4
+
+
+def _fold(label: str) -> str:
     return unicodedata.normalize("NFC", label).strip().casefold()
 
 
-@cache
-def _english_names() -> dict[str, str]:
-    """Each code's name in English."""
-    from babel import Locale
+def _cldr_names() -> dict[str, dict[str, str]]:
+    """Return each code's names, by the language that they are in."""
+    from language_data.name_data import CODE_TO_NAMES  # 30 MB, which two-letter codes do without
 
-    return dict(Locale("en").languages)
-
-
-@cache
-def _codes_by_english_name() -> dict[str, str]:
-    codes = {_folded(name): code for code, name in _english_names().items()}
-    return codes | _OTHER_NAMES
+    return CODE_TO_NAMES
 
 
-@cache
-def _codes_by_foreign_name() -> dict[str, str]:
-    from babel import Locale
-
-    short_codes = [code for code in _english_names() if len(code) == 2]
-    codes = {}
-    for naming in _NAMING_LANGUAGES:
-        names = Locale(naming).languages
-        for code in short_codes:
-            codes[_folded(names.get(code, code))] = code
-    for code in short_codes:
-        if _SELF_NAMING.fullmatch(code):
-            codes[_folded(Locale(code).languages.get(code, code))] = code
-    return codes
+def _is_well_known(code: str) -> bool:
+    """Tell whether CLDR translates the name, as it does for 650 of ISO 639's 8,000 languages."""
+    if len(code) == 2:
+        return langcodes.tag_is_valid(code)
+    return len(_cldr_names().get(code, ())) > 1
 
 
-def _likely_script(code: str, region: str | None) -> str | None:
-    from babel.core import get_global
-
-    likely = get_global("likely_subtags")
-    locale = likely.get(f"{code}_{(region or '').upper()}") or likely.get(code)
-    return locale.split("_")[1].lower() if locale else None
-
-
-def _from_code(label: str) -> Language | None:
-    from babel import Locale
-    from babel.core import get_global
-
+def _parse_code(label: str) -> LanguageTag | None:
     match = _CODE.fullmatch(label)
     if match is None or match["language"] in _NOT_LANGUAGES:
         return None
-    script = match["script"]
-    if script and script.title() not in Locale("en").scripts:
+    code = langcodes.get(match["language"]).prefer_macrolanguage().language
+    script = match["script"] and match["script"].title()
+    region = match["region"] and match["region"].upper()
+    if script and not langcodes.tag_is_valid(f"{code}-{script}"):
         return None
-    alias = get_global("language_aliases").get(match["language"], match["language"])
-    code = alias.partition("_")[0]
-    # Thousands of three-letter words are the code of some language, so a rare one needs a script.
-    is_rare = script is not None and _likely_script(code, None) is not None
-    if code not in _english_names() and not is_rare:
+    # Most words of three letters are the code of some language, so a rare one needs its script.
+    if code is None or not (script or _is_well_known(code)):
         return None
-    region = match["region"]
-    if region == "xx":  # as in mBART's codes
+    if region == "XX":  # mBART's codes have it for "no region"
         region = None
     if code == "zh" and region and not script:
-        script = _likely_script(code, region)
-    return Language(_SHORTER.get(code, code), script, region)
+        script = langcodes.get(f"zh-{region}").maximize().script
+    return LanguageTag(_CODES_OF_CORPORA.get(code, code), script, region)
 
 
-def _from_name(label: str) -> Language | None:
+@cache
+def _codes_by_name() -> dict[str, str]:
+    """Index the well-known languages by name. `langcodes.find` would take "Germany" for German."""
+    english = {}
+    foreign = {}
+    for code, names in _cldr_names().items():
+        if not code[0].islower() or "en" not in names or not _is_well_known(code):
+            continue
+        english[_fold(names["en"])] = code.lower()
+        if len(code) == 2:
+            for language in names.keys() & {*_NAMING_LANGUAGES, code}:
+                foreign[_fold(names[language])] = code
+    long_enough = {name: foreign[name] for name in foreign if len(name) > 3 or not name.isascii()}
+    return long_enough | english | _OTHER_NAMES
+
+
+def _qualify(language: LanguageTag, qualifier: str) -> LanguageTag:
+    """Add the script or the region that follows a name. Any other remark is ignored."""
+    repeated = _parse_code(qualifier)
+    if repeated and repeated.code == language.code:
+        return repeated
+    with suppress(LookupError):
+        found = langcodes.find_name("script", qualifier, "en")
+        if _fold(found.script_name()) == qualifier:
+            return replace(language, script=found.script)
+    with suppress(LookupError, ValueError):
+        if len(qualifier) == 2 or qualifier.isdigit():
+            found = langcodes.get(f"und-{qualifier}")
+        else:
+            found = langcodes.find_name("territory", qualifier, "en")
+        if found.is_valid():
+            return _parse_code(f"{language.code}-{found.territory}".lower()) or language
+    return language
+
+
+def _parse_name(label: str) -> LanguageTag | None:
     match = _NAME.fullmatch(label)
-    if match is None:
+    if match is None or match["name"] not in _codes_by_name():
         return None
-    name = match["name"]
-    code = _codes_by_english_name().get(name)
-    if code is None and name.count(" ") <= 1 and (len(name) > 3 or not name.isascii()):
-        code = _codes_by_foreign_name().get(name)
-    if code is None:
-        return None
-    language = _from_code(code.lower())
-    remark = match["remark"]
-    if language is None or remark is None:
-        return language
-    if remark in _SCRIPTS:
-        return Language(language.code, _SCRIPTS[remark])
-    remark_as_code = _from_code(remark)
-    if remark_as_code is not None and remark_as_code.code == language.code:
-        return remark_as_code
-    return _in_region(language, remark)
-
-
-def _in_region(language: Language, place: str) -> Language | None:
-    from babel import Locale
-
-    for region, name in Locale("en").territories.items():
-        if place in (region.lower(), _folded(name)):
-            return _from_code(f"{language.code}-{region.lower()}")
+    language = _parse_code(_codes_by_name()[match["name"]])
+    if language and match["qualifier"]:
+        return _qualify(language, match["qualifier"])
     return language
 
 
 def label_is_short(label: str) -> bool:
-    """Whether a text is short enough to be a label, and not a sentence."""
+    """Tell whether a text is short enough to be a label, and not a sentence."""
     return len(label) <= 40 and label.count(" ") <= 3
 
 
-def parse_language(label: str) -> Language | None:
-    """The language that a code or a name stands for, or None."""
+def parse_language(label: str) -> LanguageTag | None:
+    """Return the language that a code or a name stands for, or None."""
     if not label_is_short(label):
         return None
-    folded = _folded(label)
-    return _from_code(folded) or _from_name(folded)
+    folded = _fold(label)
+    return _parse_code(folded) or _parse_name(folded)
 
 
 def language_of(label: str) -> str | None:
-    """The short base code of a label: "en" for `eng`, `en-US`, `eng_Latn` or `English`."""
+    """Return a label's shortest code: "en" for `eng`, `en-US`, `eng_Latn` or `English`."""
     language = parse_language(label)
     return None if language is None else language.code
 
 
-def _distance(wanted: Language, found: Language) -> int | None:
-    """How far a label is from the one that was asked for; None if it will not do."""
+def language_name(code: str) -> str:
+    """Return a language's English name. A label that is no known code stays as it is."""
+    if not code[:1].islower():  # the table also names regions and scripts
+        return code
+    return _cldr_names().get(code.replace("_", "-"), {}).get("en", code)
+
+
+def _distance(wanted: LanguageTag, found: LanguageTag) -> _Distance | None:
+    """Rate how well one tag stands in for another. None means that it will not do."""
     if wanted.script and found.script and wanted.script != found.script:
         return None
     if wanted.code != found.code:
-        return 4 if _CLOSE.get(wanted.code) == found.code else None
+        return _Distance.NEAR_SYNONYM if _NEAR_SYNONYMS.get(wanted.code) == found.code else None
     if wanted.region and found.region and wanted.region != found.region:
-        return 3
-    is_romanized = found.script == "latn" and _likely_script(found.code, None) != "latn"
-    if is_romanized and wanted.script is None and found.code != "sr":
-        return 3
-    return 1 if wanted == found else 2
+        return _Distance.OTHER_VARIETY
+    # Serbian is at home in both of its scripts.
+    is_usually_latin = found.code == "sr" or LanguageTag(found.code).likely_script == "Latn"
+    if found.script == "Latn" and wanted.script is None and not is_usually_latin:
+        return _Distance.OTHER_VARIETY
+    return _Distance.SAME_TAG if wanted == found else _Distance.COMPATIBLE
 
 
-def _ranked(wanted: str, labels: Iterable[str]) -> dict[str, int]:
-    """The labels that will do, each with its distance, nearest first."""
-    spelling = _folded(wanted).replace("_", "-")
+def _rank_labels(wanted: str, labels: Iterable[str]) -> dict[str, _Distance]:
+    """Return the labels that will do, each with its distance, nearest first."""
+    spelling = _fold(wanted).replace("_", "-")
     language = parse_language(wanted)
     distances = {}
     for label in labels:
-        if _folded(label).replace("_", "-") == spelling:
-            distances[label] = 0
+        if _fold(label).replace("_", "-") == spelling:
+            distances[label] = _Distance.SAME_SPELLING
             continue
         found = parse_language(label)
         distance = _distance(language, found) if language and found else None
@@ -184,43 +211,39 @@ def _ranked(wanted: str, labels: Iterable[str]) -> dict[str, int]:
     return dict(sorted(distances.items(), key=lambda item: item[1]))
 
 
+def _nearest_labels(distances: dict[str, _Distance]) -> list[str]:
+    least = min(distances.values(), default=None)
+    return [label for label, distance in distances.items() if distance == least]
+
+
 def _script_of(label: str) -> str | None:
     language = parse_language(label)
-    if language is None:
-        return None
-    return language.script or _likely_script(language.code, None)
+    return None if language is None else language.likely_script
 
 
-def _ambiguous(where: str, wanted: str, labels: Iterable[str]) -> InputError:
+def _ambiguity_error(where: str, wanted: str, labels: Iterable[str]) -> InputError:
     return InputError(
         f"{where}: {wanted!r} could be {' or '.join(labels)}; name one with the `languages` option"
     )
 
 
 def matching_labels(wanted: str, labels: Iterable[str], where: str) -> list[str]:
-    """All the labels that stand for `wanted`, nearest first. Two scripts are never merged."""
-    distances = _ranked(wanted, labels)
-    if not distances:
-        return []
-    least = min(distances.values())
-    nearest = [label for label, distance in distances.items() if distance == least]
+    """Return all labels that stand for `wanted`, nearest first. Two scripts are never merged."""
+    distances = _rank_labels(wanted, labels)
+    nearest = _nearest_labels(distances)
     scripts = {_script_of(label) for label in nearest}
     if len(scripts) > 1:
-        raise _ambiguous(where, wanted, nearest)
+        raise _ambiguity_error(where, wanted, nearest)
     return [
         label
         for label, distance in distances.items()
-        if distance <= max(least, 2) and _script_of(label) in scripts
+        if (label in nearest or distance <= _Distance.COMPATIBLE) and _script_of(label) in scripts
     ]
 
 
 def matching_label(wanted: str, labels: Iterable[str], where: str) -> str | None:
-    """The one label that is nearest to `wanted`, as of a column or a file. A tie is an error."""
-    distances = _ranked(wanted, labels)
-    if not distances:
-        return None
-    least = min(distances.values())
-    nearest = [label for label, distance in distances.items() if distance == least]
+    """Return the label of a column or a file that is nearest to `wanted`. A tie is an error."""
+    nearest = _nearest_labels(_rank_labels(wanted, labels))
     if len(nearest) > 1:
-        raise _ambiguous(where, wanted, nearest)
-    return nearest[0]
+        raise _ambiguity_error(where, wanted, nearest)
+    return nearest[0] if nearest else None
