@@ -24,6 +24,8 @@ jobs:
           .venv/bin/pip install "$(grep '^torch==' requirements.txt)" --no-deps \
             --index-url https://download.pytorch.org/whl/cpu
       - run: make test
+        env:
+          ISOLINGUA_INSTALLS: light
       - run: make run
       - run: make book
         env:

@@ -1,4 +1,4 @@
-"""`facts.json` is what `program.py` wrote under the first release."""
+"""`facts.json` is what `program.py` writes under version 0.1."""
 
 import json
 import os
