@@ -249,3 +249,19 @@ def inference(device: str) -> Iterator[None]:
     full_precision = torch.autocast(torch.device(device).type, enabled=False)
     with torch.no_grad(), full_precision, quiet_transformers():
         yield
+
+
+def changes_its_weights(network: "PreTrainedModel") -> bool:
+    """Test whether the first forward pass rescales the linear layers, as RWKV's does.
+
+    Call it on a network that has not yet run. The answer is part of the model's cache keys.
+    """
+    import torch
+
+    layers = [layer for layer in network.modules() if type(layer) is torch.nn.Linear]
+    before = [layer.weight[:1].nan_to_num() for layer in layers]
+    ids = torch.arange(4, device=network.device)[None]
+    with inference(network.device.type):
+        network(input_ids=ids, attention_mask=torch.ones_like(ids))
+    after = [layer.weight[:1].nan_to_num() for layer in layers]
+    return not all(map(torch.equal, before, after))

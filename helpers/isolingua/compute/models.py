@@ -16,6 +16,7 @@ import numpy as np
 from isolingua.compute.cache import digest, file_digest
 from isolingua.compute.hub import Snapshot, find_snapshot
 from isolingua.errors import InputError
+from isolingua.extras import require_extra
 
 if TYPE_CHECKING:
     import torch
@@ -90,6 +91,7 @@ class Checkpoint:
 
 def find_checkpoint(name: str | Path) -> Checkpoint:
     """Resolve a folder, a hub name, or `name@revision`, of a model or of a PEFT adapter."""
+    require_extra("models")
     checkpoint = _find_files(name)
     if not checkpoint.has(ADAPTER_CONFIG):
         return checkpoint
@@ -100,6 +102,7 @@ def find_checkpoint(name: str | Path) -> Checkpoint:
 
 def find_tokenizer(name: str | Path) -> Checkpoint:
     """As `find_checkpoint`, but a tokenizer's files are enough, and no weights are read."""
+    require_extra("models")
     folder = Path(name).expanduser()
     if folder.is_dir():
         checkpoint = Checkpoint(str(folder.resolve()), "", local=True, stamps=_stamps(folder))

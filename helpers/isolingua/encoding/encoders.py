@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from isolingua.arguments import type_checked
 from isolingua.encoding.interface import Encoder, Spec
 from isolingua.encoding.transformer import TransformerEncoder
+from isolingua.extras import require_extra
 
 if TYPE_CHECKING:
     import torch
@@ -31,6 +32,7 @@ def load_encoder(
     """
     spec = Spec(str(model), None if layers is None else tuple(layers), max_length, device)
     if spec.model.endswith((".hdf5", ".h5")):
+        require_extra("elmo")
         from isolingua.encoding.elmo import ElmoEncoder
 
         return ElmoEncoder(spec)
