@@ -14,7 +14,7 @@ from align import add_peers_option, find_peer
 from align_simalign import METHODS as SIMALIGN_METHODS
 
 import isolingua as il
-from isolingua.alignment.symmetrization import METHODS, combine
+from isolingua.alignment.symmetrization import HEURISTICS, symmetrize_links
 from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.gold_links import load_gold_links
 from isolingua.text.corpus import Corpus
@@ -60,8 +60,8 @@ def run_eflomal(program: str, corpus: Corpus, path: Path) -> Candidates:
         reverse = il.read_links(reverse_path, corpus, base=0)
         candidates[f"prefix {prefix}, forward"] = forward
         candidates[f"prefix {prefix}, reverse"] = reverse
-        for method in METHODS[2:]:
-            candidates[f"prefix {prefix}, {method}"] = combine(forward, reverse, method)
+        for method in HEURISTICS[2:]:
+            candidates[f"prefix {prefix}, {method}"] = symmetrize_links(forward, reverse, method)
     return candidates
 
 
@@ -86,7 +86,7 @@ def run(system: str, program: str, pairs: Corpus, language: str) -> Candidates:
             return run_simalign(program, pairs, path)
     if system == "fast_align":
         lower = in_lower_case(corpus)
-        return {method: il.align(lower, method, tokenizer="spaces") for method in METHODS}
+        return {method: il.align(lower, method, tokenizer="spaces") for method in HEURISTICS}
     return {"defaults": il.align(corpus, method=system, tokenizer="spaces")}
 
 

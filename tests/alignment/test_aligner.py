@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import isolingua as il
 from isolingua.alignment.methods import ALIGNERS, SYMMETRIZE
-from isolingua.alignment.symmetrization import METHODS
+from isolingua.alignment.symmetrization import HEURISTICS
 
 COUNTING = ["fast_align", "hmm"]
 TOY = [("red", "rojo"), ("car", "coche"), ("house", "casa"), ("red car", "coche rojo")] * 3
@@ -172,9 +172,9 @@ sentences = st.lists(st.sampled_from("abcde"), max_size=6).map(" ".join)
 def test_the_ways_to_symmetrize_nest_and_stay_in_range(method, rows):
     corpus = il.read_parallel([("a", "b"), *rows])
     align = partial(il.train_aligner(corpus, method).align, corpus)
-    found = {symmetrize: align(symmetrize) for symmetrize in METHODS}
+    found = {symmetrize: align(symmetrize) for symmetrize in HEURISTICS}
     for number in range(len(corpus)):
-        links = {symmetrize: set(found[symmetrize][number]) for symmetrize in METHODS}
+        links = {symmetrize: set(found[symmetrize][number]) for symmetrize in HEURISTICS}
         assert links["intersect"] == links["forward"] & links["reverse"]
         assert links["union"] == links["forward"] | links["reverse"]
         assert links["intersect"] <= links["grow-diag-final-and"] <= links["union"]

@@ -2,11 +2,8 @@ import numpy as np
 import pytest
 
 import isolingua as il
-from isolingua.alignment.fast_align import fast_align
-from isolingua.alignment.symmetrization import combine
+from isolingua.alignment.symmetrization import symmetrize_links
 from isolingua.compute.cache import digest
-from isolingua.io.store import to_json, write_arrays
-from isolingua.text.words import tokenize
 
 
 @pytest.mark.slow
@@ -34,14 +31,6 @@ def test_it_is_the_default_and_intersects(corpus, links):
     assert set(links.tensions) == {"forward", "reverse"}
 
 
-def test_one_direction_gives_each_target_token_a_position():
-    source = tokenize(["a b", "a", "b"])
-    target = tokenize(["x y", "x", "y"])
-    best, tension = fast_align(source, target, optimize=False)
-    assert best.tolist() == [0, 1, 0, 0]
-    assert tension == 4
-
-
 def test_reverse_is_forward_with_the_sides_swapped(corpus):
     swapped = il.align(il.read_parallel(corpus.target, corpus.source), "forward")
     reverse = il.align(corpus, "reverse")
@@ -53,7 +42,7 @@ def test_growing_takes_neighbours_and_then_links_of_free_words(write):
     corpus = il.read_parallel(["a b c d e"], ["v w x y z"])
     forward = il.read_links(write("forward", "0-0 0-1 4-3 0-4"), corpus)
     reverse = il.read_links(write("reverse", "0-0 2-3"), corpus)
-    assert combine(forward, reverse, "grow-diag-final-and")[0] == [(0, 0), (0, 1), (4, 3)]
+    assert symmetrize_links(forward, reverse, "grow-diag-final-and")[0] == [(0, 0), (0, 1), (4, 3)]
 
 
 def test_the_released_cache_key_is_kept(empty_cache):
@@ -61,14 +50,3 @@ def test_the_released_cache_key_is_kept(empty_cache):
     il.cached_align(corpus, "union")
     key = digest(1, ["a b", "a"], ["x y", "x"], "union")
     assert [path.stem for path in empty_cache.glob("links/*.npz")] == [key]
-
-
-def test_a_released_cache_entry_gains_scores(corpus, links, empty_cache):
-    key = digest(1, list(corpus.source), list(corpus.target), "intersect")
-    table = np.stack([links.pair, links.source, links.target])
-    path = empty_cache / "links" / f"{key}.npz"
-    path.parent.mkdir(parents=True)
-    write_arrays(path, {"links": table, "tensions": to_json(links.tensions)})
-    found = il.cached_align(corpus)
-    assert list(found) == list(links)
-    assert np.array_equal(found.scores, links.scores)

@@ -1,11 +1,17 @@
 import shutil
+import sys
 
 import numpy as np
 import pytest
 
 import isolingua as il
 from isolingua.alignment import neural
-from isolingua.alignment.similarity import Sentence, encode_pairs, similarity, whitening_of
+from isolingua.alignment.neural.similarity import (
+    SentenceVectors,
+    encode_pairs,
+    fit_whitening,
+    similarity,
+)
 from isolingua.datasets.gold_links import load_gold_links
 from isolingua.encoding.interface import Spec
 from isolingua.encoding.transformer import TransformerEncoder
@@ -32,16 +38,24 @@ def rotated(corpus):
 
 
 def test_similarity_mixes_whole_words_and_their_best_pieces():
-    compound = Sentence(np.array([[1.0, 0], [0, 1]]), np.array([0]))
-    parts = Sentence(np.array([[2.0, 0], [-1, 0]]), np.array([0, 1]))
+    compound = SentenceVectors(np.array([[1.0, 0], [0, 1]]), np.array([0]))
+    parts = SentenceVectors(np.array([[2.0, 0], [-1, 0]]), np.array([0, 1]))
     expected = [[(0.5**0.5 + 1) / 2, (-(0.5**0.5) + 0) / 2]]
     np.testing.assert_allclose(similarity(compound, parts, None), expected)
 
 
 def test_whitening_shrinks_only_the_directions_in_which_translations_differ():
     differences = np.array([[2.0, 0, 0], [-1, 0, 0]])
-    np.testing.assert_allclose(whitening_of(differences), np.diag([0.5, 1, 1]), atol=1e-6)
-    np.testing.assert_allclose(whitening_of(np.empty((0, 3))), np.eye(3))
+    np.testing.assert_allclose(fit_whitening(differences), np.diag([0.5, 1, 1]), atol=1e-6)
+    np.testing.assert_allclose(fit_whitening(np.empty((0, 3))), np.eye(3))
+
+
+def test_without_torch_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    pair = il.Corpus(["the water"], ["das Wasser"])
+    for function in (il.align, il.cached_align, il.train_aligner):
+        with pytest.raises(il.InputError, match=r"pip install .isolingua\[models\]"):
+            function(pair, method="neural")
 
 
 @pytest.mark.slow

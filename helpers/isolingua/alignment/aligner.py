@@ -1,7 +1,6 @@
-"""From a corpus to its links."""
+"""Align a corpus, or train an aligner on it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from isolingua.alignment.methods import find_method
 from isolingua.alignment.model import EncoderOptions, Scheduler
 from isolingua.alignment.trained import Aligner
 from isolingua.arguments import type_checked
-from isolingua.compute.cache import CacheError, cached, digest
+from isolingua.compute.cache import cached, digest
 from isolingua.errors import InputError
 from isolingua.io.store import Arrays, from_json, to_json
 from isolingua.text.checks import warn_about_corpus
@@ -24,7 +23,7 @@ STAGE_VERSION = 1
 
 
 def languages_for(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
-    """The two languages that a caller names, or else those of the corpus."""
+    """Return the two language codes that the caller gave, or else the corpus's own."""
     if languages is None:
         languages = corpus.languages or (None, None)
     labels = [] if isinstance(languages, str) else list(languages)
@@ -33,9 +32,10 @@ def languages_for(corpus: Corpus, languages: Sequence[str | None] | None) -> Lan
     return labels[0], labels[1]
 
 
-def _training_text(
+def _prepare_training_text(
     corpus: Corpus, tokenizer: str, languages: Sequence[str | None] | None
 ) -> Bitext:
+    """Tokenize a corpus. Refuse one without words, and warn of any other fault."""
     bitext = split_corpus(corpus, tokenizer, languages_for(corpus, languages))
     if not bitext.cells:
         raise InputError("the corpus has no pair with words on both sides")
@@ -57,33 +57,44 @@ def align(
     device: str = "auto",
     scheduler: Scheduler = None,
 ) -> Links:
-    """Link the words of each sentence pair. Each link has a score from 0 to 1.
+    """Align the words of each sentence pair, with a model trained on the corpus itself.
+
+    Only the first 1,000 words of a sentence are aligned; a warning counts the longer ones.
 
     Args:
+        corpus: The sentence pairs.
         symmetrize: `forward` (each target word picks a source word), `reverse`, `intersect`,
-            `union`, `grow-diag-final-and`, or `posterior` (the links whose mean probability in the
+            `union`, `grow-diag-final-and`, or `posterior` (the links whose mean posterior in the
             two directions is above a threshold). The default is `intersect` for fast_align, and
             `posterior` for the others.
-        method: `fast_align`, `hmm` (better, and as free of downloads) or `neural` (better still,
-            even on a single pair, with a multilingual encoder).
-        tokenizer: `words` splits off punctuation. `spaces` takes the text as it is, split on
-            spaces, as other aligners do. `icu` knows languages, and segments Chinese or Thai.
+        method: `fast_align`, `hmm` (more accurate, and also needs no download) or `neural` (the
+            most accurate, even on a single pair; it needs `isolingua[models]` and an encoder).
+        tokenizer: `words` splits off punctuation. `spaces` splits on spaces alone, as other
+            aligners do. `icu` follows each language's rules, and segments Chinese or Thai.
             Case is ignored, except by fast_align with `spaces`, and by an encoder.
-        languages: The two sides' languages, for `icu`. By default, the corpus's own.
-        threshold: Keep the links that score above this. A low one keeps weak links too.
-        model: For `neural`, a Hugging Face name or a folder.
+        languages: The two sides' language codes, for `icu`. By default, the corpus's own.
+        threshold: Keep the links that score above this, from 0 to below 1. It implies `posterior`.
+        model: For `neural`, the encoder: a Hugging Face name or a folder.
         layers: For `neural`, the layers to average. By default, layer 6 of the default model,
             and in another those from half to two thirds of the way up.
         device: For `neural`: `auto`, `cpu`, `cuda` or `mps`.
         scheduler: For `neural`, a Dask client or address to encode on.
 
-    Only the first 1,000 words of a sentence are aligned; a warning counts the longer ones.
+    Returns:
+        The links. `links[n]` lists the (source position, target position) of each link in pair n,
+        counted from 0, and `links.scores` holds every link's posterior, from 0 to 1.
+
+    Example:
+        >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
+        >>> links = il.align(il.read_parallel(rows), method="hmm")
+        >>> links[2]
+        [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, layers, device, scheduler)
-    chosen = find_method(method, options)
-    rule = chosen.rule(symmetrize, threshold)
-    bitext = _training_text(corpus, tokenizer, languages)
-    return chosen.model.train_and_link(bitext, options, rule)
+    entry = find_method(method, options)
+    rule = entry.rule(symmetrize, threshold)
+    bitext = _prepare_training_text(corpus, tokenizer, languages)
+    return entry.model.train_and_link(bitext, options, rule)
 
 
 @type_checked
@@ -98,14 +109,31 @@ def train_aligner(
     device: str = "auto",
     scheduler: Scheduler = None,
 ) -> Aligner:
-    """Learn from a corpus, to align other text later. The options are those of `align`.
+    """Train an aligner on a corpus, to save it or to align other text.
 
-    On the same corpus, the aligner gives the links that `align` gives.
+    Args:
+        corpus: The sentence pairs to train on.
+        method: `fast_align`, `hmm` or `neural`, as in `align`.
+        tokenizer: `words`, `spaces` or `icu`, as in `align`. The aligner keeps it.
+        languages: The two sides' language codes, for `icu`. By default, the corpus's own.
+        model: For `neural`, the encoder, as in `align`.
+        layers: For `neural`, the layers to average, as in `align`.
+        device: For `neural`: `auto`, `cpu`, `cuda` or `mps`.
+        scheduler: For `neural`, a Dask client or address to encode on.
+
+    Returns:
+        The aligner. On the training corpus it gives the same links as `align`.
+
+    Example:
+        >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
+        >>> aligner = il.train_aligner(il.read_parallel(rows), "hmm")
+        >>> aligner.align(il.Corpus(["red car"], ["coche rojo"]))[0]
+        [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, layers, device, scheduler)
-    chosen = find_method(method, options)
-    bitext = _training_text(corpus, tokenizer, languages)
-    return Aligner(method, tokenizer, bitext.languages, chosen.model.train(bitext, options))
+    entry = find_method(method, options)
+    bitext = _prepare_training_text(corpus, tokenizer, languages)
+    return Aligner(method, tokenizer, bitext.languages, entry.model.train(bitext, options))
 
 
 @type_checked
@@ -122,30 +150,50 @@ def cached_align(
     device: str = "auto",
     scheduler: Scheduler = None,
 ) -> Links:
-    """`align`, through the disk cache. It warns of the same faults of the corpus every time."""
+    """Align a corpus as `align` does, and keep the links in the disk cache for the next call.
+
+    The corpus is checked on every call, so its warnings appear even when the links are cached.
+
+    Args:
+        corpus: The sentence pairs.
+        symmetrize: How to combine the two directions, as in `align`.
+        method: `fast_align`, `hmm` or `neural`, as in `align`.
+        tokenizer: `words`, `spaces` or `icu`, as in `align`.
+        languages: The two sides' language codes, for `icu`. By default, the corpus's own.
+        threshold: Keep the links that score above this, from 0 to below 1.
+        model: For `neural`, the encoder, as in `align`.
+        layers: For `neural`, the layers to average, as in `align`.
+        device: For `neural`: `auto`, `cpu`, `cuda` or `mps`.
+        scheduler: For `neural`, a Dask client or address to encode on.
+
+    Returns:
+        The links that `align` gives, with scores from 0 to 1.
+
+    Example:
+        >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
+        >>> il.cached_align(il.read_parallel(rows), method="hmm")[2]
+        [(0, 1), (1, 0)]
+    """
     options = EncoderOptions(model, layers, device, scheduler)
-    chosen = find_method(method, options)
-    rule = chosen.rule(symmetrize, threshold)
-    bitext = _training_text(corpus, tokenizer, languages)
+    entry = find_method(method, options)
+    rule = entry.rule(symmetrize, threshold)
+    bitext = _prepare_training_text(corpus, tokenizer, languages)
 
     def compute() -> Arrays:
-        links = chosen.model.train_and_link(bitext, options, rule)
+        links = entry.model.train_and_link(bitext, options, rule)
         return {
             "links": np.stack([links.pair, links.source, links.target]),
             "scores": np.asarray(links.scores),
             "tensions": to_json(links.tensions),
         }
 
-    parts = [STAGE_VERSION, list(corpus.source), list(corpus.target), rule.symmetrize]
+    # The default aligner and tokenizer, with no threshold, add nothing to the key.
+    key_parts = [STAGE_VERSION, list(corpus.source), list(corpus.target), rule.symmetrize]
     if (method, tokenizer) != ("fast_align", "words") or rule.symmetrize == POSTERIOR:
-        # The languages decide the words only under ICU.
+        # Only the ICU tokenizer depends on the languages; under the others they are None here.
         word_rules = [tokenizer, bitext.source.key_language, bitext.target.key_language]
-        parts += [rule.threshold, word_rules, method, chosen.model.cache_key(options)]
-    key = digest(*parts)
-    arrays = cached("links", key, compute)
-    if "scores" not in arrays:  # an entry of version 0.1, which serves as it is if read-only
-        with suppress(CacheError):
-            arrays = cached("links", digest(key, "scores"), compute)
+        key_parts += [rule.threshold, word_rules, method, entry.model.cache_key(options)]
+    arrays = cached("links", digest(*key_parts), compute)
     pair, source, target = arrays["links"]
     links = bitext.links(pair, source, target, arrays.get("scores"))
     return replace(links, tensions=from_json(arrays["tensions"]))

@@ -1,11 +1,18 @@
-"""A corpus as the aligners see it: words as ids, in blocks that can be worked on in any order."""
+"""A tokenized parallel corpus, and its division into blocks that threads can work on.
 
-from collections.abc import Iterable
+A *cell* is a possible link: one source word with one target word of the same sentence pair. A pair
+of n source and m target words has n rows of m cells, and all pairs' cells lie in one flat array.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+import numba
 import numpy as np
 
 from isolingua.errors import warn
@@ -15,14 +22,13 @@ from isolingua.text.links import Languages, Links
 from isolingua.text.words import Tokens, require_segmented, tokenize
 
 MAX_WORDS = 1000  # the cost of a pair is the product of its two lengths
-Vocabulary = dict[str, int]
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
-class Grid(NamedTuple):
-    """Where each pair's words and cells begin. A cell is one source word with one target word.
-
-    A pair of n and m words has n rows of m cells. All pairs' cells lie in one flat array.
-    """
+class PairOffsets(NamedTuple):
+    """The index of each pair's first source token, target token and cell; the totals come last."""
 
     source: np.ndarray
     target: np.ndarray
@@ -31,11 +37,11 @@ class Grid(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Bitext:
-    """Sentence pairs that are empty on both sides or on neither, and of at most `MAX_WORDS`."""
+    """Sentence pairs as word ids. A pair has 1 to `MAX_WORDS` words on both sides, or none."""
 
     source: Tokens
     target: Tokens
-    first: int = 0  # the number of its first pair in the corpus
+    first_pair: int = 0  # in a block, the index of its first pair in the whole corpus
 
     def __len__(self) -> int:
         return len(self.source)
@@ -45,32 +51,40 @@ class Bitext:
         return self.source.language, self.target.language
 
     @cached_property
-    def grid(self) -> Grid:
-        cell_offsets = _offsets(self.source.lengths * self.target.lengths)
-        return Grid(self.source.offsets, self.target.offsets, cell_offsets)
+    def grid(self) -> PairOffsets:
+        cell_offsets = _cumulative_offsets(self.source.lengths * self.target.lengths)
+        return PairOffsets(self.source.offsets, self.target.offsets, cell_offsets)
 
     @property
     def cells(self) -> int:
+        """The number of cells in all pairs."""
         return int(self.grid.cells[-1])
 
     def keyed(self) -> "Bitext":
-        return Bitext(self.source.keyed(), self.target.keyed(), self.first)
+        """Return the same text with each word replaced by its case-folded `word_key`."""
+        return Bitext(self.source.keyed(), self.target.keyed(), self.first_pair)
 
     def part(self, first: int, last: int) -> "Bitext":
-        source = _sentences(self.source, first, last)
-        target = _sentences(self.target, first, last)
-        return Bitext(source, target, self.first + first)
+        """Return the pairs from `first` up to `last` as a block, without copying their ids."""
+        source = _slice_sentences(self.source, first, last)
+        target = _slice_sentences(self.target, first, last)
+        return Bitext(source, target, self.first_pair + first)
 
     def blocks(self, cells: int) -> list["Bitext"]:
-        """Runs of whole pairs with about this many cells each. There is at least one."""
+        """Split into one or more blocks of whole pairs, with about this many cells each."""
         starts = self.grid.cells.searchsorted(np.arange(cells, self.cells, cells))
         edges = [0, *np.unique(np.append(starts, len(self))).tolist()]
         return [self.part(first, last) for first, last in pairwise(edges)]
 
+    def cell_indices(self, links: Links) -> np.ndarray:
+        """Return the index of each link's cell."""
+        row_starts = self.grid.cells[links.pair] + links.source * self.target.lengths[links.pair]
+        return row_starts + links.target
+
     def links(
         self, pair: np.ndarray, source: np.ndarray, target: np.ndarray, scores: np.ndarray | None
     ) -> Links:
-        """These columns as links that know how their words were counted."""
+        """Wrap these arrays as `Links`, with this text's tokenizer and languages."""
         return Links(
             pair,
             source,
@@ -83,7 +97,7 @@ class Bitext:
 
 
 def split_corpus(corpus: Corpus, tokenizer: str, languages: Languages) -> Bitext:
-    """Split both sides into words. A pair with an empty side loses the other side too."""
+    """Tokenize both sides. Cut overlong sentences, and empty a pair if either side is empty."""
     source_lines, target_lines = sides_of(corpus)
     source = tokenize(source_lines, tokenizer, languages[0])
     target = tokenize(target_lines, tokenizer, languages[1])
@@ -97,33 +111,41 @@ def split_corpus(corpus: Corpus, tokenizer: str, languages: Languages) -> Bitext
         )
     has_words = (source.lengths > 0) & (target.lengths > 0)
     limits = np.where(has_words, MAX_WORDS, 0)
-    return Bitext(_truncated(source, limits), _truncated(target, limits))
+    return Bitext(_truncate(source, limits), _truncate(target, limits))
 
 
-def numbered(words: Iterable[str]) -> Vocabulary:
-    """The distinct words, numbered in the order in which they come."""
-    return {word: number for number, word in enumerate(dict.fromkeys(words))}
-
-
-def numbers_in(vocabulary: Vocabulary, words: list[str]) -> np.ndarray:
-    """Each word's number, or the vocabulary's length for a word that it lacks."""
-    unknown = len(vocabulary)
-    return np.array([vocabulary.get(word, unknown) for word in words], np.int32)
-
-
-def _offsets(lengths: np.ndarray) -> np.ndarray:
+def _cumulative_offsets(lengths: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(lengths)])
 
 
-def _sentences(tokens: Tokens, first: int, last: int) -> Tokens:
+def _slice_sentences(tokens: Tokens, first: int, last: int) -> Tokens:
     offsets = tokens.offsets[first : last + 1]
     return replace(tokens, ids=tokens.ids[offsets[0] : offsets[-1]], offsets=offsets - offsets[0])
 
 
-def _truncated(tokens: Tokens, limits: np.ndarray) -> Tokens:
+def _truncate(tokens: Tokens, limits: np.ndarray) -> Tokens:
+    """Keep only the first `limits[s]` words of each sentence s."""
     if (tokens.lengths <= limits).all():
         return tokens
     lengths = np.minimum(tokens.lengths, limits)
     sentence_ends = np.repeat(tokens.offsets[:-1] + lengths, tokens.lengths)
     keep = np.arange(len(tokens.ids)) < sentence_ends
-    return replace(tokens, ids=tokens.ids[keep], offsets=_offsets(lengths))
+    return replace(tokens, ids=tokens.ids[keep], offsets=_cumulative_offsets(lengths))
+
+
+def thread_count() -> int:
+    """Return the number of cores, or the environment's NUMBA_NUM_THREADS."""
+    return numba.config.NUMBA_NUM_THREADS
+
+
+def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Yield `work(item)` in order. Only one item a thread is computed ahead, to bound memory."""
+    threads = thread_count()
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

@@ -1,28 +1,30 @@
-"""The table of aligners. A new one is a subclass of `Model` and a row."""
+"""The aligners by name. To add one, subclass `AlignmentModel` and give it a row in `ALIGNERS`."""
 
 from pkgutil import resolve_name
 from typing import NamedTuple
 
 from isolingua.alignment.decoding import POSTERIOR, Rule
-from isolingua.alignment.model import EncoderOptions, Model
-from isolingua.alignment.symmetrization import METHODS
+from isolingua.alignment.model import AlignmentModel, EncoderOptions
+from isolingua.alignment.symmetrization import HEURISTICS
 from isolingua.errors import InputError
 
-SYMMETRIZE = (*METHODS, POSTERIOR)
+SYMMETRIZE = (*HEURISTICS, POSTERIOR)
 
 
-class Method(NamedTuple):
-    path: str  # of its `Model`, which is imported when it is used
-    symmetrize: str
-    threshold: float
+class AlignerEntry(NamedTuple):
+    """An aligner's model class, and its defaults."""
+
+    model_path: str  # "folder:class" of its model, which is imported on first use
+    symmetrize: str  # the default
+    threshold: float  # the default, for posterior decoding
     has_encoder: bool = False
 
     @property
-    def model(self) -> type[Model]:
-        return resolve_name(f"isolingua.alignment.{self.path}")
+    def model(self) -> type[AlignmentModel]:
+        return resolve_name(f"isolingua.alignment.{self.model_path}")
 
     def rule(self, symmetrize: str | None, threshold: float | None) -> Rule:
-        """The rule that a caller asks for, completed by this method's defaults."""
+        """Check a caller's `symmetrize` and `threshold`, and fill in this aligner's defaults."""
         if symmetrize in ALIGNERS:
             raise InputError(f"{symmetrize!r} is no way to symmetrize; say method={symmetrize!r}")
         if symmetrize is not None and symmetrize not in SYMMETRIZE:
@@ -42,13 +44,15 @@ class Method(NamedTuple):
 
 
 ALIGNERS = {
-    "fast_align": Method("fast_align_model:FastAlign", "intersect", 0.5),
-    "hmm": Method("hmm:Hmm", POSTERIOR, 0.5),
-    "neural": Method("neural:Neural", POSTERIOR, 0.48, has_encoder=True),
+    "fast_align": AlignerEntry("fast_align:FastAlign", "intersect", 0.5),
+    "hmm": AlignerEntry("hmm:Hmm", POSTERIOR, 0.5),
+    # Just below a half, it keeps a link of which only one direction is sure.
+    "neural": AlignerEntry("neural:Neural", POSTERIOR, 0.48, has_encoder=True),
 }
 
 
-def find_method(name: str, options: EncoderOptions) -> Method:
+def find_method(name: str, options: EncoderOptions) -> AlignerEntry:
+    """Look up an aligner. Refuse an unknown name, or encoder options that it cannot use."""
     if name not in ALIGNERS:
         raise InputError(f"method must be one of {', '.join(ALIGNERS)}, not {name!r}")
     names_encoder = options.model is not None or options.layers is not None

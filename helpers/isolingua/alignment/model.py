@@ -1,4 +1,4 @@
-"""What every aligner's model offers."""
+"""The interface that each aligner implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ Scheduler: TypeAlias = "str | Client | None"
 
 @dataclass(frozen=True)
 class EncoderOptions:
-    """Which encoder a model uses, and where that runs."""
+    """The neural aligner's encoder, and where it runs. `align` describes each field."""
 
     model: str | Path | None = None
     layers: Sequence[int] | None = None
@@ -27,33 +27,37 @@ class EncoderOptions:
     scheduler: Scheduler = None
 
 
-class Model(ABC):
+class AlignmentModel(ABC):
+    """A trained alignment model, in both directions."""
+
     @classmethod
     @abstractmethod
     def train(cls, bitext: Bitext, options: EncoderOptions) -> Self:
-        """Learn from sentence pairs, of which at least one has words."""
+        """Train on sentence pairs, of which at least one has words."""
 
     @classmethod
     @abstractmethod
     def from_arrays(cls, arrays: Arrays, options: EncoderOptions) -> Self:
-        """The model that gave these `arrays`. Raises ValueError if none could have."""
+        """Rebuild a model from its `arrays`. Raise ValueError if they are damaged."""
 
     @abstractmethod
     def arrays(self) -> Arrays:
-        """All that was learned."""
+        """Return the model's parameters, for saving."""
 
     @abstractmethod
     def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
-        """The posteriors of any text, block by block, in any order."""
+        """Yield the link posteriors of any text, block by block, in any order."""
 
     def links(self, bitext: Bitext, rule: Rule) -> Links:
+        """Align any text, without training on it."""
         return choose_links(bitext, self.posteriors(bitext), rule)
 
     @classmethod
     def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: Rule) -> Links:
+        """Train on a text and align it. A model overrides this to save time or memory."""
         return cls.train(bitext, options).links(bitext, rule)
 
     @classmethod
     def cache_key(cls, options: EncoderOptions) -> object:
-        """What decides the links, besides the text and the rule."""
+        """Return whatever the links depend on, besides the text and the rule."""
         return None

@@ -1,4 +1,8 @@
-"""How alike two words are written, in any two scripts: names, numbers, loans and cognates."""
+"""Spelling similarity across scripts, which finds names, numbers, loanwords and cognates.
+
+A word's *signature* is its set of character bigrams, hashed into 256 bits. The bits that two
+signatures share give the Dice coefficient of the two words.
+"""
 
 import re
 
@@ -7,40 +11,41 @@ from anyascii import anyascii
 from numba import njit
 
 SIGNATURE_PARTS = 4  # of 64 bits each
-_SHORT = 4  # a word with fewer letters also marks its end
+_SHORT_WORD = 2  # letters; so short a word has few bigrams, so its end counts as one more
 # Letters that languages use for the same sound. An h is dropped, as in theatre and teatro.
 _SAME_SOUND = str.maketrans("cqyjwz", "kkiivs", "h")
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
 
 
 def romanized(word: str) -> str:
-    """The word in lower-case Latin letters, without accents; itself if it has no such form."""
+    """Transliterate into Latin letters without accents. A word with no such form is kept."""
     return word if word.isascii() else anyascii(word).lower() or word
 
 
-def _outline(latin: str) -> bytes:
+def _normalize_spelling(latin: str) -> bytes:
+    """Merge letters that sound alike, drop doubled ones, and mark the word's start."""
     letters = _DOUBLED.sub("", latin.replace("ph", "f").translate(_SAME_SOUND)) or latin
-    end = "$" if len(letters) < _SHORT - 1 else ""
+    end = "$" if len(letters) <= _SHORT_WORD else ""
     return f"^{letters}{end}".encode(errors="surrogatepass")
 
 
 def signatures(latin_words: list[str]) -> np.ndarray:
-    """A row of bits a word, in which each pair of neighbouring letters sets one."""
-    outlines = [_outline(word) for word in latin_words]
-    lengths = np.array([len(outline) for outline in outlines], np.int64)
-    words = np.repeat(np.arange(len(outlines)), lengths)
-    letters = np.frombuffer(b"".join(outlines), np.uint8).astype(np.uint32)
+    """Return each word's signature, as a row of `SIGNATURE_PARTS` 64-bit integers."""
+    spellings = [_normalize_spelling(word) for word in latin_words]
+    lengths = np.array([len(spelling) for spelling in spellings], np.int64)
+    words = np.repeat(np.arange(len(spellings)), lengths)
+    letters = np.frombuffer(b"".join(spellings), np.uint8).astype(np.uint32)
     within_word = words[1:] == words[:-1]
     bigrams = (letters[:-1] << 8 | letters[1:])[within_word]
     bits = bigrams * np.uint32(2654435761) >> 24  # Knuth's multiplicative hash, to 8 bits
-    rows = np.zeros((len(outlines), SIGNATURE_PARTS), np.uint64)
+    rows = np.zeros((len(spellings), SIGNATURE_PARTS), np.uint64)
     np.bitwise_or.at(rows, (words[1:][within_word], bits // 64), np.uint64(1) << bits % 64)
     return rows
 
 
 @njit(cache=True, nogil=True)
 def count_bits(bits: np.uint64) -> np.uint64:
-    """The compiler knows this idiom, and gives it one instruction."""
+    """Count the set bits. The compiler turns this idiom into one popcount instruction."""
     bits -= bits >> np.uint64(1) & np.uint64(0x5555555555555555)
     pairs = np.uint64(0x3333333333333333)
     bits = (bits & pairs) + (bits >> np.uint64(2) & pairs)

@@ -1,4 +1,4 @@
-"""Combine the links of the two directions into one set."""
+"""Symmetrization heuristics, which combine the links of the two directions (Koehn et al. 2003)."""
 
 from dataclasses import replace
 
@@ -7,29 +7,29 @@ from numba import njit
 
 from isolingua.text.links import Links
 
-METHODS = ("forward", "reverse", "intersect", "union", "grow-diag-final-and")
+HEURISTICS = ("forward", "reverse", "intersect", "union", "grow-diag-final-and")
 
 # A link's votes: the directions that chose it.
 _FORWARD = 1
 _REVERSE = 2
 _BOTH = _FORWARD | _REVERSE
 
-_POSITION_BITS = 16
+_POSITION_BITS = 16  # of a sort key, for each word position; far more than `MAX_WORDS` needs
 _POSITION_MASK = 2**_POSITION_BITS - 1
 
 
-def _codes(links: Links) -> np.ndarray:
-    """One integer a link, which sorts by pair, source position and target position."""
-    codes = links.pair.astype(np.int64)
+def _sort_keys(links: Links) -> np.ndarray:
+    """Pack each link into an integer that sorts by pair, source position and target position."""
+    keys = links.pair.astype(np.int64)
     for position in (links.source, links.target):
-        codes <<= _POSITION_BITS
-        codes |= position
-    return codes
+        keys <<= _POSITION_BITS
+        keys |= position
+    return keys
 
 
 @njit(cache=True, nogil=True)
 def _grow_pair(source: np.ndarray, target: np.ndarray, votes: np.ndarray, keep: np.ndarray) -> None:
-    """Add to `keep`, the intersection, the links of the union that grow-diag-final-and takes."""
+    """Run grow-diag-final-and on one pair's union. `keep` starts as the intersection, and grows."""
     # Positions are shifted by one, so that every cell has eight neighbours.
     rows = source + 1
     columns = target + 1
@@ -64,10 +64,10 @@ def _grow_pair(source: np.ndarray, target: np.ndarray, votes: np.ndarray, keep: 
 
 
 @njit(cache=True, nogil=True)
-def _grow(
+def _grow_diag_final_and(
     bounds: np.ndarray, source: np.ndarray, target: np.ndarray, votes: np.ndarray
 ) -> np.ndarray:
-    """Which links of the union grow-diag-final-and keeps (Koehn, Och and Marcu 2003)."""
+    """Return a mask of the links to keep. Pair p has those from `bounds[p]` to `bounds[p + 1]`."""
     keep = votes == _BOTH
     for pair in range(len(bounds) - 1):
         part = slice(bounds[pair], bounds[pair + 1])
@@ -77,22 +77,22 @@ def _grow(
 
 
 def _union(forward: Links, reverse: Links) -> tuple[Links, np.ndarray]:
-    """The links of either direction, and their votes."""
-    codes = np.concatenate([_codes(forward), _codes(reverse)])
-    codes.sort()
-    codes = np.delete(codes, np.flatnonzero(codes[1:] == codes[:-1]))
-    votes = np.zeros(len(codes), np.int8)
-    scores = np.zeros(len(codes), np.float32)
+    """Return the links of either direction, and for each the directions that chose it."""
+    keys = np.concatenate([_sort_keys(forward), _sort_keys(reverse)])
+    keys.sort()
+    keys = np.delete(keys, np.flatnonzero(keys[1:] == keys[:-1]))
+    votes = np.zeros(len(keys), np.int8)
+    scores = np.zeros(len(keys), np.float32)
     for vote, links in ((_FORWARD, forward), (_REVERSE, reverse)):
-        places = codes.searchsorted(_codes(links))
+        places = keys.searchsorted(_sort_keys(links))
         votes[places] |= vote
         if links.scores is not None:
             scores[places] += links.scores / 2
     union = replace(
         forward,
-        pair=(codes >> 2 * _POSITION_BITS).astype(np.int32),
-        source=(codes >> _POSITION_BITS & _POSITION_MASK).astype(np.int32),
-        target=(codes & _POSITION_MASK).astype(np.int32),
+        pair=(keys >> 2 * _POSITION_BITS).astype(np.int32),
+        source=(keys >> _POSITION_BITS & _POSITION_MASK).astype(np.int32),
+        target=(keys & _POSITION_MASK).astype(np.int32),
         sure=None,
         tensions={**forward.tensions, **reverse.tensions},
         scores=None if forward.scores is None or reverse.scores is None else scores,
@@ -100,15 +100,16 @@ def _union(forward: Links, reverse: Links) -> tuple[Links, np.ndarray]:
     return union, votes
 
 
-def combine(forward: Links, reverse: Links, method: str) -> Links:
-    """`intersect`, `union` or `grow-diag-final-and`, sorted by source position.
+def symmetrize_links(forward: Links, reverse: Links, heuristic: str) -> Links:
+    """Combine two directions by `intersect`, `union` or `grow-diag-final-and`.
 
-    A link's score is the mean of its two scores, with 0 for a direction that did not choose it.
+    The links are sorted by pair and source position. A link's score is the mean of its two scores,
+    with 0 for a direction that did not choose it.
     """
     union, votes = _union(forward, reverse)
-    if method == "union":
+    if heuristic == "union":
         return union
-    if method == "intersect":
+    if heuristic == "intersect":
         return union.where(votes == _BOTH)
     bounds = union.pair.searchsorted(np.arange(union.pairs + 1))
-    return union.where(_grow(bounds, union.source, union.target, votes))
+    return union.where(_grow_diag_final_and(bounds, union.source, union.target, votes))

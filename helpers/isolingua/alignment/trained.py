@@ -1,4 +1,4 @@
-"""An aligner that has been trained: applying it to new text, saving it and loading it."""
+"""A trained aligner: apply it to new text, save it and load it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from isolingua.alignment.bitext import Bitext, split_corpus
 from isolingua.alignment.methods import ALIGNERS, find_method
-from isolingua.alignment.model import EncoderOptions, Model, Scheduler
+from isolingua.alignment.model import AlignmentModel, EncoderOptions, Scheduler
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError, warn
 from isolingua.io.store import from_json, loading, save, to_json
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 DIRECTIONS = ("both", "forward", "reverse")
 
 
-def _differ(first: str | None, second: str | None) -> bool:
-    """Whether two labels are known to name different languages."""
+def _different_languages(first: str | None, second: str | None) -> bool:
+    """Tell whether two labels, both given, name different languages."""
     if first is None or second is None:
         return False
     return (language_of(first) or first) != (language_of(second) or second)
@@ -30,19 +30,33 @@ def _differ(first: str | None, second: str | None) -> bool:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Aligner:
-    """What `train_aligner` learned from a corpus. It aligns any text of the same two languages."""
+    """A trained word aligner for two languages, from `train_aligner` or `load_aligner`.
+
+    Attributes:
+        method: `fast_align`, `hmm` or `neural`.
+        tokenizer: The tokenizer that it was trained with, and applies to new text.
+        languages: The source and target language codes; None where unknown.
+        model: The learned parameters.
+
+    Example:
+        >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
+        >>> aligner = il.train_aligner(il.read_parallel(rows), "hmm")
+        >>> aligner.posteriors("red car", "coche rojo").idxmax(axis="columns").to_dict()
+        {'red': 'rojo', 'car': 'coche'}
+    """
 
     method: str
     tokenizer: str
     languages: Languages
-    model: Model
+    model: AlignmentModel
 
     def __repr__(self) -> str:
         return f"Aligner({self.method}, tokenizer={self.tokenizer!r}, languages={self.languages})"
 
-    def _split(self, corpus: Corpus) -> Bitext:
+    def _tokenize(self, corpus: Corpus) -> Bitext:
+        """Tokenize as in training, and warn if the corpus is in other languages."""
         given = corpus.languages or (None, None)
-        if any(map(_differ, self.languages, given)):
+        if any(map(_different_languages, self.languages, given)):
             warn(f"this aligner was trained on {self.languages}, but the corpus is {given}")
         return split_corpus(corpus, self.tokenizer, self.languages)
 
@@ -50,26 +64,38 @@ class Aligner:
     def align(
         self, corpus: Corpus, symmetrize: str | None = None, *, threshold: float | None = None
     ) -> Links:
-        """Link the words of each pair, as `align` does, but learn nothing from them.
+        """Align the words of each sentence pair, without training on them.
 
-        The text may have words that the training corpus lacked.
+        Args:
+            corpus: The sentence pairs. They may have words that the training corpus lacked.
+            symmetrize: How to combine the two directions, as in `isolingua.align`.
+            threshold: Keep the links that score above this, from 0 to below 1.
+
+        Returns:
+            The links, with scores from 0 to 1.
         """
         rule = ALIGNERS[self.method].rule(symmetrize, threshold)
-        return self.model.links(self._split(corpus), rule)
+        return self.model.links(self._tokenize(corpus), rule)
 
     @type_checked
     def posteriors(self, source: str, target: str, direction: str = "both") -> "pd.DataFrame":
-        """The probability of each link in one pair: a row a source word, a column a target word.
+        """Compute the posterior probability of every possible link in one sentence pair.
 
         Args:
+            source: The source sentence.
+            target: Its translation.
             direction: In `forward` each target word picks a source word or none, so a column sums
                 to at most 1. In `reverse` a row does. `both` is their mean.
+
+        Returns:
+            Probabilities from 0 to 1, with a row for each source word and a column for each
+            target word.
         """
         import pandas as pd
 
         if direction not in DIRECTIONS:
             raise InputError(f"direction must be one of {', '.join(DIRECTIONS)}, not {direction!r}")
-        bitext = self._split(Corpus([source], [target]))
+        bitext = self._tokenize(Corpus([source], [target]))
         (found,) = self.model.posteriors(bitext)
         cells = found.mean() if direction == "both" else getattr(found, direction).clip(0, 1)
         rows = pd.Index(bitext.source[0], name="source")
@@ -78,7 +104,11 @@ class Aligner:
 
     @type_checked
     def save(self, path: str | Path) -> None:
-        """Write one .npz file, which `load_aligner` reads. It names an encoder, but holds none."""
+        """Save the aligner for `load_aligner`. A neural one stores its encoder's name only.
+
+        Args:
+            path: The .npz file to write.
+        """
         settings = {"method": self.method, "tokenizer": self.tokenizer, "languages": self.languages}
         arrays = self.model.arrays()
         arrays["aligner"] = to_json(settings)
@@ -93,12 +123,22 @@ def load_aligner(
     device: str = "auto",
     scheduler: Scheduler = None,
 ) -> Aligner:
-    """Read what `Aligner.save` wrote. No code in the file is ever run.
+    """Load an aligner that `Aligner.save` wrote. No code in the file is ever run.
 
     Args:
+        path: The .npz file.
         model: For `neural`, where its encoder is, if that has moved. It must be the same encoder.
-        device: For `neural`, as in `align`.
-        scheduler: For `neural`, as in `align`.
+        device: For `neural`: `auto`, `cpu`, `cuda` or `mps`.
+        scheduler: For `neural`, a Dask client or address to encode on.
+
+    Returns:
+        The aligner, which gives the same links as the one that was saved.
+
+    Example:
+        >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
+        >>> il.train_aligner(il.read_parallel(rows), "hmm").save("en-es.npz")
+        >>> il.load_aligner("en-es.npz").align(il.Corpus(["red car"], ["coche rojo"]))[0]
+        [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, None, device, scheduler)
     with loading(path, "aligner") as arrays:

@@ -1,7 +1,9 @@
-"""The neural aligner: an encoder's similarities, decoded by the HMMs of the `hmm` aligner.
+"""The `neural` aligner: a multilingual encoder's word similarities, decoded by two HMMs.
 
-A single pair needs no more. From a corpus it learns, with no gold links, which directions of the
-vectors to distrust: those in which the two words of its own surest links differ most.
+It can align a single pair. Given a corpus it also self-trains, with no gold links: it fits a
+whitening that shrinks the directions in which the two words of its confident links differ.
+
+This module imports without torch. Every use of an encoder begins at `_pin_encoder`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,43 +12,47 @@ from functools import lru_cache
 from numbers import Integral
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from isolingua.alignment.bitext import Bitext, Grid
+from isolingua.alignment.bitext import Bitext, PairOffsets
 from isolingua.alignment.decoding import Posteriors
-from isolingua.alignment.forward_backward import infer
-from isolingua.alignment.jumps import USUAL, fixed_jumps
-from isolingua.alignment.model import EncoderOptions, Model, Scheduler
-from isolingua.alignment.similarity import Pair, encode_pairs, similarity, whitening_of
-from isolingua.alignment.stored import read_array
+from isolingua.alignment.hmm.distortion import DEFAULT_JUMPS, fixed_distortion
+from isolingua.alignment.hmm.forward_backward import forward_backward_block
+from isolingua.alignment.model import AlignmentModel, EncoderOptions, Scheduler
+from isolingua.alignment.neural.similarity import Pair, encode_pairs, fit_whitening, similarity
+from isolingua.alignment.parameters import read_array
 from isolingua.compute.cluster import completed
-from isolingua.compute.models import find_checkpoint
 from isolingua.compute.progress import progress
 from isolingua.encoding.interface import Spec, layer_numbers
-from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.errors import InputError
+from isolingua.extras import require_extra
 from isolingua.io.store import Arrays, from_json, to_json
 from isolingua.text.words import without_optional_marks
+
+if TYPE_CHECKING:
+    from isolingua.encoding.transformer import TransformerEncoder
 
 STAGE_VERSION = 1
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_LAYERS = (6,)  # of that model; higher ones cost more, and align no better
-CONTEXT = 256  # pieces; a longer sentence is encoded in windows
+CONTEXT_PIECES = 256  # a longer sentence is encoded in windows
 SHARPNESS = 20.0  # a word is exp(SHARPNESS * similarity) times likelier than the null word
-FEWEST_PAIRS = 50  # distinct ones; nothing is learned from fewer
+MIN_TRAINING_PAIRS = 50  # distinct ones; nothing is learned from fewer
 SAMPLE_WORDS = 10_000  # of both sides, to learn the whitening from
-SURE = 0.5  # the product of a sure link's posteriors
+CONFIDENT_LINK = 0.5  # the least product of posteriors for a link to be trained on
+# A block's vectors are in memory together. Short pairs have many words for their cells, so the
+# pairs are limited too.
 BLOCK_CELLS = 2**18
 BLOCK_PAIRS = 1024
-COMPARED_AT_ONCE = 512  # pairs
+PAIRS_PER_CALL = 512  # of `compare`, on one worker
 
-_one_at_a_time = Lock()  # torch uses all of a worker's cores for one call
+_encoder_lock = Lock()  # torch uses all of a worker's cores for one call
 
 
 class PinnedEncoder(NamedTuple):
-    """All that it takes to load the very same encoder, here or on a worker."""
+    """An encoder at an exact revision, so that a cluster's workers load the same one."""
 
     spec: Spec
     revision: str
@@ -54,14 +60,23 @@ class PinnedEncoder(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def _load(pinned: PinnedEncoder) -> TransformerEncoder:
+def _load_encoder(pinned: PinnedEncoder) -> "TransformerEncoder":
+    """Load an encoder, and refuse it if its revision is not the pinned one."""
+    from isolingua.encoding.transformer import TransformerEncoder
+
     encoder = TransformerEncoder(pinned.spec)
     if encoder.checkpoint.revision != pinned.revision:
         raise InputError(f"{pinned.spec.model} has changed, or differs on the workers")
     return encoder
 
 
-def _pin(model: str | Path | None, layers: Sequence[int] | None, device: str) -> PinnedEncoder:
+def _pin_encoder(
+    model: str | Path | None, layers: Sequence[int] | None, device: str
+) -> PinnedEncoder:
+    """Find the checkpoint and choose its layers, without loading the weights."""
+    require_extra("models")
+    from isolingua.compute.models import find_checkpoint
+
     checkpoint = find_checkpoint(DEFAULT_MODEL if model is None else model)
     config = checkpoint.load("AutoConfig").get_text_config()
     depth = config.num_hidden_layers
@@ -72,85 +87,92 @@ def _pin(model: str | Path | None, layers: Sequence[int] | None, device: str) ->
     if not all(isinstance(layer, Integral) for layer in layers):
         raise InputError(f"layers must be a list of whole numbers, not {layers!r}")
     numbers = layer_numbers(layers, depth, checkpoint.name)
-    spec = Spec(checkpoint.pinned_name, tuple(numbers), CONTEXT, device)
+    spec = Spec(checkpoint.pinned_name, tuple(numbers), CONTEXT_PIECES, device)
     return PinnedEncoder(spec, checkpoint.revision, config.hidden_size)
 
 
-def _decode(similarities: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The forward and the reverse posteriors of the matrices' cells."""
+def _hmm_posteriors(similarities: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the forward and the reverse posteriors of the matrices' cells, with fixed jumps."""
     shapes = np.array([(0, 0), *(matrix.shape for matrix in similarities)], np.int64)
-    grid = Grid(shapes[:, 0].cumsum(), shapes[:, 1].cumsum(), shapes.prod(axis=1).cumsum())
+    offsets = PairOffsets(
+        shapes[:, 0].cumsum(), shapes[:, 1].cumsum(), shapes.prod(axis=1).cumsum()
+    )
     cells = np.concatenate([np.empty(0, np.float32), *map(np.ravel, similarities)])
     if not np.isfinite(cells).all():
         raise InputError("the encoder gave vectors that are not finite; are its weights damaged?")
     forward = np.exp(SHARPNESS * cells)
     reverse = forward.copy()
-    jumps = fixed_jumps(USUAL, classes=1)
-    infer(forward, grid, True, np.zeros(grid.target[-1], np.int32), jumps)
-    infer(reverse, grid, False, np.zeros(grid.source[-1], np.int32), jumps)
+    jumps = fixed_distortion(DEFAULT_JUMPS, classes=1)
+    forward_backward_block(forward, offsets, True, np.zeros(offsets.target[-1], np.int32), jumps)
+    forward_backward_block(reverse, offsets, False, np.zeros(offsets.source[-1], np.int32), jumps)
     return forward, reverse
 
 
-def _compare(
+def _similarities(
     encoder: PinnedEncoder, whitening: np.ndarray | None, pairs: list[Pair]
 ) -> list[np.ndarray]:
+    """Encode the pairs, and return the similarity matrix of each."""
     if not pairs:
         return []
-    with _one_at_a_time:
-        encoded = encode_pairs(_load(encoder), pairs)
+    with _encoder_lock:
+        encoded = encode_pairs(_load_encoder(encoder), pairs)
     return [similarity(source, target, whitening) for source, target in encoded]
 
 
 def _self_train(encoder: PinnedEncoder, pairs: list[Pair]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The whitening that the pairs' sure links give, and the pairs' similarities under it."""
-    with _one_at_a_time:
-        encoded = encode_pairs(_load(encoder), pairs)
+    """Fit the whitening on the pairs' confident links. Return it, and their new similarities."""
+    with _encoder_lock:
+        encoded = encode_pairs(_load_encoder(encoder), pairs)
     differences = []
     for source, target in encoded:
         matrix = similarity(source, target, None)
-        forward, reverse = _decode([matrix])
-        rows, columns = np.nonzero((forward * reverse).reshape(matrix.shape) > SURE)
-        differences.append(source.words()[rows] - target.words()[columns])
-    whitening = whitening_of(np.concatenate(differences))
+        forward, reverse = _hmm_posteriors([matrix])
+        rows, columns = np.nonzero((forward * reverse).reshape(matrix.shape) > CONFIDENT_LINK)
+        differences.append(source.word_vectors()[rows] - target.word_vectors()[columns])
+    whitening = fit_whitening(np.concatenate(differences))
     return whitening, [similarity(source, target, whitening) for source, target in encoded]
 
 
-def _run(
+def _run_calls(
     scheduler: Scheduler, function: Callable[..., Any], calls: Iterable[tuple[Any, ...]]
 ) -> Iterator[tuple[int, Any]]:
+    """Yield each call's index and result: in order here, or as they finish on a cluster."""
     if scheduler is None:
         return enumerate(function(*arguments) for arguments in calls)
     return completed(scheduler, function, calls)
 
 
-def _pair(bitext: Bitext, number: int) -> Pair:
+def _words_of_pair(bitext: Bitext, number: int) -> Pair:
+    """Return a pair's words as the encoder sees them: in their case, without optional marks."""
     source = tuple(map(without_optional_marks, bitext.source[number]))
     target = tuple(map(without_optional_marks, bitext.target[number]))
     return source, target
 
 
-def _pairs(bitext: Bitext) -> list[Pair]:
-    """The pairs that have words."""
-    return [_pair(bitext, number) for number in np.flatnonzero(bitext.source.lengths).tolist()]
+def _nonempty_pairs(bitext: Bitext) -> list[Pair]:
+    """Return the words of each pair that has any."""
+    return [
+        _words_of_pair(bitext, number) for number in np.flatnonzero(bitext.source.lengths).tolist()
+    ]
 
 
-def _sample(bitext: Bitext) -> list[Pair]:
-    """Distinct pairs from all over the text: `SAMPLE_WORDS`, or `FEWEST_PAIRS` if that is more."""
+def _training_sample(bitext: Bitext) -> list[Pair]:
+    """Draw distinct pairs, until there are `SAMPLE_WORDS` words and `MIN_TRAINING_PAIRS` pairs."""
     order = np.random.default_rng(0).permutation(np.flatnonzero(bitext.source.lengths))
     pairs: dict[Pair, None] = {}
     words = 0
     for number in order.tolist():
-        pair = _pair(bitext, number)
+        pair = _words_of_pair(bitext, number)
         if pair not in pairs:
             pairs[pair] = None
             words += len(pair[0]) + len(pair[1])
-        if words >= SAMPLE_WORDS and len(pairs) >= FEWEST_PAIRS:
+        if words >= SAMPLE_WORDS and len(pairs) >= MIN_TRAINING_PAIRS:
             break
     return list(pairs)
 
 
-def _blocks(bitext: Bitext) -> list[Bitext]:
-    """Memory goes by words, and short pairs have many for their cells."""
+def _split_into_blocks(bitext: Bitext) -> list[Bitext]:
+    """Split into blocks of about `BLOCK_CELLS` cells, and at most `BLOCK_PAIRS` pairs."""
     return [
         block.part(first, min(first + BLOCK_PAIRS, len(block)))
         for block in bitext.blocks(BLOCK_CELLS)
@@ -159,20 +181,22 @@ def _blocks(bitext: Bitext) -> list[Bitext]:
 
 
 @dataclass(frozen=True, eq=False)
-class Neural(Model):
+class Neural(AlignmentModel):
+    """An encoder, with the whitening that self-training gave, if there was text enough."""
+
     encoder: PinnedEncoder
     scheduler: Scheduler
     whitening: np.ndarray | None = None
-    # The similarities of the sample, which need not be encoded twice. They are not saved.
+    # Similarity matrices that are already computed, such as the sample's. They are not saved.
     compared: dict[Pair, np.ndarray] = field(default_factory=dict)
 
     @classmethod
     def train(cls, bitext: Bitext, options: EncoderOptions) -> Self:
-        encoder = _pin(options.model, options.layers, options.device)
-        sample = _sample(bitext)
-        if len(sample) < FEWEST_PAIRS:
+        encoder = _pin_encoder(options.model, options.layers, options.device)
+        sample = _training_sample(bitext)
+        if len(sample) < MIN_TRAINING_PAIRS:
             return cls(encoder, options.scheduler)
-        ((_, result),) = _run(options.scheduler, _self_train, [(encoder, sample)])
+        ((_, result),) = _run_calls(options.scheduler, _self_train, [(encoder, sample)])
         whitening, similarities = result
         compared = dict(zip(sample, similarities, strict=True))
         return cls(encoder, options.scheduler, whitening, compared)
@@ -182,7 +206,7 @@ class Neural(Model):
         stored = from_json(arrays["encoder"])
         if not isinstance(stored["model"], str) or not isinstance(stored["layers"], list):
             raise ValueError("its encoder has no name or no layers")
-        encoder = _pin(options.model or stored["model"], stored["layers"], options.device)
+        encoder = _pin_encoder(options.model or stored["model"], stored["layers"], options.device)
         if encoder.revision != stored["revision"]:
             raise InputError(
                 f"{encoder.spec.model} is not the encoder that this aligner was trained with; "
@@ -196,7 +220,7 @@ class Neural(Model):
 
     @classmethod
     def cache_key(cls, options: EncoderOptions) -> object:
-        encoder = _pin(options.model, options.layers, options.device)
+        encoder = _pin_encoder(options.model, options.layers, options.device)
         return [STAGE_VERSION, encoder.revision, encoder.spec.layers]
 
     def arrays(self) -> Arrays:
@@ -212,27 +236,27 @@ class Neural(Model):
         return arrays
 
     def compare(self, bitext: Bitext) -> list[np.ndarray]:
-        """Each pair's similarities. They are kept, so that linking them encodes nothing more."""
-        pairs = _pairs(bitext)
-        firsts = range(0, len(pairs), COMPARED_AT_ONCE)
-        chunks = [pairs[first : first + COMPARED_AT_ONCE] for first in firsts]
+        """Return each pair's similarity matrix, and keep it so that `links` need not encode."""
+        pairs = _nonempty_pairs(bitext)
+        firsts = range(0, len(pairs), PAIRS_PER_CALL)
+        chunks = [pairs[first : first + PAIRS_PER_CALL] for first in firsts]
         calls = [(self.encoder, self.whitening, chunk) for chunk in chunks]
         with progress("encoding", total=len(pairs), unit=" pairs") as bar:
-            for number, matrices in _run(self.scheduler, _compare, calls):
+            for number, matrices in _run_calls(self.scheduler, _similarities, calls):
                 self.compared.update(zip(chunks[number], matrices, strict=True))
                 bar.update(len(matrices))
         return [self.compared[pair] for pair in pairs]
 
     def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
         def new_pairs(block: Bitext) -> list[Pair]:
-            return [pair for pair in _pairs(block) if pair not in self.compared]
+            return [pair for pair in _nonempty_pairs(block) if pair not in self.compared]
 
-        blocks = _blocks(bitext)
+        blocks = _split_into_blocks(bitext)
         calls = ((self.encoder, self.whitening, new_pairs(block)) for block in blocks)
         with progress("encoding", total=len(bitext), unit=" pairs") as bar:
-            for number, matrices in _run(self.scheduler, _compare, calls):
+            for number, matrices in _run_calls(self.scheduler, _similarities, calls):
                 block = blocks[number]
                 known = self.compared | dict(zip(new_pairs(block), matrices, strict=True))
-                forward, reverse = _decode([known[pair] for pair in _pairs(block)])
+                forward, reverse = _hmm_posteriors([known[pair] for pair in _nonempty_pairs(block)])
                 bar.update(len(block))
                 yield Posteriors(block, forward, reverse)
