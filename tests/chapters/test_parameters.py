@@ -8,6 +8,7 @@ import isolingua as il
 from isolingua.chapters import Chapter, Settings
 from isolingua.chapters.parameters import split_parameters
 from isolingua.runner import notebooks
+from isolingua.runner.execution import plan_run
 
 SET_UP = "chapter = Chapter(globals())\nsettings = chapter.settings"
 
@@ -103,6 +104,17 @@ def test_a_misspelt_name_is_refused_until_it_is_mended():
 def test_a_parameter_that_papermill_only_warns_of_is_refused():
     with pytest.raises(il.InputError, match="'iteration'; did you mean 'iterations'"):
         settings_after(parameters_cell("5"), injected(iteration=0), SET_UP)
+
+
+def test_a_notebook_with_a_dictionary_takes_its_encoding_too(tmp_path):
+    given = injected(dictionary_encoding="cp1252")
+    cell = "profile = 'sample'\ntest_dictionary = None"
+    assert settings_after(cell, given, SET_UP).dictionary_encoding == "cp1252"
+    with pytest.raises(il.InputError, match="unknown parameter 'dictionary_encoding'"):
+        settings_after("profile = 'sample'\nquota = None", given, SET_UP)
+
+    (task,) = plan_run(["12"], {"profile": "sample", "dictionary_encoding": "cp1252"}, tmp_path)
+    assert task.given["dictionary_encoding"] == "cp1252"
 
 
 def test_a_parameter_may_be_computed(write):

@@ -67,5 +67,7 @@ def test_a_folder_gives_its_languages_and_the_reference_of_the_paraphrases(gpt, 
         ScoringInputs(resolve(given | {"reference_language": "fi"}))
     with pytest.raises(InputError, match="is one file"):
         ScoringInputs(resolve(given | {"text_folder": versions[0]}))
+    with pytest.raises(InputError, match="a pair only for a source_file"):
+        ScoringInputs(resolve(given | {"encoding": "[utf-8, cp1252]"}))
     with pytest.raises(InputError, match="not both"):
         resolve(given | {"files": {"en": versions[0]}})

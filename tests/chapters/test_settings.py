@@ -2,7 +2,7 @@ import pytest
 
 import isolingua as il
 from isolingua.chapters import Settings
-from isolingua.chapters.profiles import resolve, shipped
+from isolingua.chapters.profiles import resolve, shipped_files
 from isolingua.runner import parameters_page
 
 
@@ -64,7 +64,7 @@ def test_a_faulty_profile_is_named(write, text, cause):
         resolve({"profile": write("a.yml", text)})
 
 
-@pytest.mark.parametrize("name", shipped("profiles"))
+@pytest.mark.parametrize("name", shipped_files("profiles"))
 def test_shipped_profiles_load(name):
     assert resolve({"profile": name}).profile == name
 

@@ -44,8 +44,9 @@ def test_the_users_files_take_the_place_of_the_catalogue(pair, write):
     own = pair.changed(
         source_file=str(write("text", "the door ||| die Tür\n", "cp1252")),
         links_file=str(write("links", "0-0 1-1\n")),
-        test_dictionary=str(write("words", "door tür\n", "cp1252")),
+        test_dictionary=str(write("words", "door tür\n", "mac-roman")),
         encoding="cp1252",
+        dictionary_encoding="mac-roman",
     )
     assert list(own.links) == [[(0, 0), (1, 1)]]
     assert dict(own.test) == {"door": {"tür"}}

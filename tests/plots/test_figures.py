@@ -74,16 +74,39 @@ def test_curves_grey_the_other_languages_and_keep_arrows_upright():
     assert (axes.get_title(), axes.get_ylabel()) == ("M0 ↓", "M0")
 
 
-def test_the_labels_of_close_points_do_not_overlap():
-    x = pd.Series({"cs": 1, "sk": 1.01, "pl": 1.02, "fi": 9})
+def label_boxes(axes):
+    axes.figure.draw_without_rendering()
+    return [text.get_window_extent() for text in axes.texts]
+
+
+def draw_close_points():
+    x = pd.Series({"cs": 1, "sk": 1.01, "pl": 1.02, "sl": 1.02, "fi": 9})
     axes = plots.panels("title")
     plots.labelled_points(axes, x, x)
-    axes.figure.draw_without_rendering()
-    boxes = [text.get_window_extent() for text in axes.texts]
-    assert [box.count_overlaps(boxes) for box in boxes] == [1, 1, 1, 1]
+    return axes
+
+
+def draw_word_map():
+    vectors = np.random.default_rng(0).normal(size=(4, 8))
+    source = Vectors(["book", "door", "house", "river"], vectors)
+    target = Vectors(["كتاب", "باب", "بيت", "نهر"], vectors + 0.01)
+    axes = plots.panels("title")
+    plots.word_map(axes, source, target, ["en", "ar"])
+    return axes
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("draw", [draw_close_points, draw_word_map])
+def test_labels_are_placed_apart_silently_and_the_same_each_time(draw, capsys, caplog):
+    boxes = label_boxes(draw())
+    assert {box.count_overlaps(boxes) for box in boxes} == {1}
+    assert [box.bounds for box in label_boxes(draw())] == [box.bounds for box in boxes]
+    assert capsys.readouterr() == ("", "")
+    assert caplog.records == []
 
 
 def test_points_are_matched_by_their_labels():
     axes = plots.panels("title")
     plots.labelled_points(axes, pd.Series({"de": 1, "en": 2}), pd.Series({"fr": 3, "en": 4}))
-    assert [(text.get_text(), text.xy) for text in axes.texts] == [("en", (2, 4))]
+    assert [text.get_text() for text in axes.texts] == ["en"]
+    assert axes.collections[0].get_offsets().tolist() == [[2, 4]]

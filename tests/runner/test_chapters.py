@@ -8,7 +8,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 import isolingua as il
-from isolingua.chapters.results import outputs, read_results
+from isolingua.chapters.outputs import all_outputs, read_results
 from isolingua.cli import main
 from isolingua.runner import notebooks, prose
 
@@ -16,7 +16,7 @@ each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda 
 
 
 def assert_quotes_exist(notebook):
-    _, faults = prose.filled(notebook)
+    _, faults = prose.fill_notebook(notebook)
     assert faults == []
 
 
@@ -40,7 +40,7 @@ def test_the_stored_outputs_come_from_this_code_and_the_book_profile(path):
     }
     assert all(c["execution_count"] for c in notebook["cells"] if c["cell_type"] == "code")
     assert not [
-        o for o in outputs(notebook) if o["output_type"] == "error" or o.get("name") == "stderr"
+        o for o in all_outputs(notebook) if o["output_type"] == "error" or o.get("name") == "stderr"
     ]
     assert notebooks.parameters(notebook)["profile"] == "sample" and read_results(notebook)
     assert_quotes_exist(notebook)

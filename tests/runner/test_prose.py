@@ -53,7 +53,7 @@ def test_a_stored_chapter_has_no_raw_mark_and_no_stale_span(path):
     text = prose_of(notebook)
     assert RAW_MARK.findall(text) == []
     assert PUBLISHED in text
-    assert text == prose_of(prose.filled_to_publish(notebook, path)), "run `isolingua fill`"
+    assert text == prose_of(prose.fill_to_publish(notebook, path)), "run `isolingua fill`"
 
 
 @each_chapter

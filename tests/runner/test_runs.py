@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from isolingua.chapters.results import outputs
+from isolingua.chapters.outputs import all_outputs
 from isolingua.cli import main
 from isolingua.datasets.resources import project_root
 from isolingua.runner import notebooks
@@ -69,16 +69,6 @@ def test_a_run_replaces_another_whole_and_only_on_success(run, tmp_path, capsys)
     assert left == {"mine", "mine.ipynb", "results.csv"}
 
 
-def test_a_run_that_lists_no_files_is_replaced_too(run, tmp_path):
-    out = tmp_path / "run"
-    run("-p", "word=first")
-    notebook = notebooks.read_notebook(out / "mine.ipynb")
-    del notebook["metadata"]["isolingua"]["files"]
-    notebooks.write_notebook(notebook, out / "mine.ipynb")
-    run("-p", "word=second")
-    assert set(contents(out / "mine")) == {"always.txt", "only-second.txt"}
-
-
 def test_a_chosen_folder_keeps_the_users_files_and_a_profile_may_choose_it(run, write, tmp_path):
     folder = write("chosen/notes.txt", "the user's").parent
     profile = write("mine.yml", f"base: sample\noutput_folder: {folder}")
@@ -120,7 +110,7 @@ def test_a_cell_that_hangs_or_dies_is_named(make_notebook, tmp_path, capsys, sou
     assert main(["run", str(path), "--out", str(tmp_path / "run"), *timeout]) == 1
     assert cause in capsys.readouterr().err
     kept = notebooks.read_notebook(tmp_path / "run" / "failed" / "mine.ipynb")
-    assert outputs(kept)[0]["text"] == ["begun\n"]
+    assert all_outputs(kept)[0]["text"] == ["begun\n"]
 
 
 OWN_CHAPTER = """
@@ -224,6 +214,6 @@ def test_publishing_stores_clean_outputs_and_the_cover(make_notebook, tmp_path, 
     code = notebooks.code_digest(source)
     assert stored["metadata"]["isolingua"] == {"profile": "book", "code": code}
     assert [cell["source"] for cell in stored["cells"]] == [c["source"] for c in source["cells"]]
-    assert [output["output_type"] for output in outputs(stored)] == ["display_data"]
+    assert [output["output_type"] for output in all_outputs(stored)] == ["display_data"]
     assert str(tmp_path) not in path.read_text()
     assert (project / "book" / "_static" / "cover.png").read_bytes() == b"drawn"

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from isolingua.datasets.resources import project_root
-from isolingua.lexicon.searchable import searchable_table
+from isolingua.lexicon.export import save_table
 from isolingua.runner.notebooks import chapters
 
 pytestmark = pytest.mark.slow
@@ -57,7 +57,7 @@ def assert_a_way_in(page, site, name):
     assert f"https://colab.research.google.com/github/{in_repository}" in links_of(page)
     assert f"https://github.com/{in_repository}?plain=1" in links_of(page)
     line = page.locator(".way-in pre").inner_text().strip()
-    assert line == f"%pip install git+{ADDRESS}"
+    assert line == f'%pip install "isolingua[book] @ git+{ADDRESS}"'
     download = (site / "_sources" / "notebooks" / name).read_text(encoding="utf-8")
     assert line in download
     assert "the published run's**" in download
@@ -127,7 +127,7 @@ def test_the_faults_of_a_page_are_found(page):
 
 def test_the_lexicon_page_can_be_searched_and_its_words_stay_text(page, tmp_path):
     words = ["</script><script>throw 1</script>", "<img src=x>", "$x$", "=1+1", "plain"]
-    searchable_table(pd.DataFrame({"word": words}), tmp_path / "lexicon.html", rows=2)
+    save_table(pd.DataFrame({"word": words}), tmp_path / "lexicon.html")
     page.goto((tmp_path / "lexicon.html").as_uri())
     page.wait_for_selector("table.dataTable td")
     assert page.locator("table.dataTable td").all_inner_texts() == words and page.problems == []

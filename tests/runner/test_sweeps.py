@@ -10,10 +10,11 @@ import pytest
 from distributed import Client, LocalCluster
 
 import isolingua as il
-from isolingua.chapters.profiles import shipped
+from isolingua.chapters.outputs import WARNING_KEY
+from isolingua.chapters.profiles import shipped_files
 from isolingua.cli import main
 from isolingua.encoding import encoded_text
-from isolingua.runner import grids, sweeps
+from isolingua.runner import grids, points
 
 WORK = """
 import pathlib, IPython.display
@@ -61,11 +62,11 @@ def attempts(monkeypatch):
         cell = {"cell_type": "code", "id": "a", "source": "", "metadata": {}, "execution_count": 1}
         cell["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}}]
         if parameters.get("seed") == "7":
-            warning = {"output_type": "stream", "name": "stdout", "text": "Warning: odd\n"}
+            warning = {"output_type": "display_data", "data": {}, "metadata": {WARNING_KEY: "odd"}}
             cell["outputs"].append(warning)
         return notebook | {"cells": [cell]}
 
-    monkeypatch.setattr(sweeps, "_attempt", attempt)
+    monkeypatch.setattr(points, "_run_point", attempt)
     return found
 
 
@@ -117,7 +118,7 @@ def test_a_notebooks_own_parameter_is_swept_and_warnings_are_passed_on(grid, att
 
 def test_a_chapters_sweep_finds_the_points_of_its_last_run(grid, attempts, tmp_path, monkeypatch):
     il.sweep(grid("iterations: [2, 3]"), tmp_path / "last")
-    monkeypatch.setenv(sweeps.EARLIER_OUTPUT, str(tmp_path / "last"))
+    monkeypatch.setenv(points.EARLIER_OUTPUT_VARIABLE, str(tmp_path / "last"))
     il.sweep(grid("iterations: [3, 4]"), tmp_path / "next")
     assert [point["iterations"] for point in attempts] == ["2", "3", "4"]
     assert len(list((tmp_path / "next").glob("*.ipynb"))) == 2
@@ -141,7 +142,7 @@ def test_the_whole_grid_is_checked_before_any_point_runs(grid, tmp_path, axes, c
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("name", shipped("sweeps"))
+@pytest.mark.parametrize("name", shipped_files("sweeps"))
 def test_shipped_grids_pass_the_check(name, attempts, hub, tmp_path):
     assert il.sweep(name, tmp_path)["point"].nunique() == len(attempts) > 4
 

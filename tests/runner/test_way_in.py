@@ -12,11 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from isolingua.chapters.results import read_results
+from isolingua.chapters.outputs import read_results
 from isolingua.cli import main
 from isolingua.datasets.resources import project_root
 from isolingua.runner import notebooks, prose, repository
-from isolingua.runner.extension import with_full_links
+from isolingua.runner.extension import with_absolute_links
 from isolingua.runner.repository import VARIABLE, find_repository
 
 ADDRESS = "https://github.com/example/isolingua"
@@ -44,7 +44,7 @@ def test_the_variable_takes_the_place_of_the_setting(configure, monkeypatch):
     monkeypatch.setenv(VARIABLE, "https://git.example.org/group/team/book.git")
     assert not find_repository().on_github
     assert find_repository().install_line.endswith(
-        "git+https://git.example.org/group/team/book.git"
+        '"isolingua[book] @ git+https://git.example.org/group/team/book.git"'
     )
 
 
@@ -108,7 +108,9 @@ def test_a_download_runs_in_a_new_environment_after_its_install_line(
     tiny_profile, tmp_path, monkeypatch
 ):
     monkeypatch.setenv(VARIABLE, ADDRESS)
-    download = with_full_links(prose.read_filled(notebooks.find_chapter("1")), find_repository())
+    download = with_absolute_links(
+        prose.read_filled(notebooks.find_chapter("1")), find_repository()
+    )
     notebooks.write_notebook(download, tmp_path / "download.ipynb")
     (line,) = re.findall(r"^%(pip .*)", note_of(download), re.MULTILINE)
 
@@ -142,4 +144,4 @@ def test_a_download_runs_in_a_new_environment_after_its_install_line(
     assert ran.returncode == 0, ran.stderr
     done = notebooks.read_notebook(tmp_path / "out.ipynb")
     assert read_results(done)
-    assert prose.filled(done)[1] == []
+    assert prose.fill_notebook(done)[1] == []

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import isolingua as il
-from isolingua.chapters.results import outputs
+from isolingua.chapters.outputs import all_outputs
 from isolingua.cli import main
 from isolingua.datasets.sample import sample_table
 from isolingua.runner.notebooks import read_notebook
@@ -20,7 +20,7 @@ def run(folder, profile, **parameters):
 def test_the_profiles_text_and_the_recipe_for_a_server(tiny_profile, tmp_path):
     results = run(tmp_path, tiny_profile)
     assert results.query("metric == 'bpc'")["language"].tolist() == ["en", "de", "ar"]
-    shown = outputs(read_notebook(tmp_path / "13_your_model.ipynb"))
+    shown = all_outputs(read_notebook(tmp_path / "13_your_model.ipynb"))
     texts = ["".join(output.get("data", {}).get("text/plain", "")) for output in shown]
     (table,) = [text for text in texts if "handed in" in text]
     nats = [float(line.split()[-4]) for line in table.splitlines()[1:]]

@@ -1,4 +1,4 @@
-"""What a code cell sets, read from its source."""
+"""Read the assignments of a code cell from its source, without running it."""
 
 import ast
 from contextlib import suppress
@@ -7,27 +7,29 @@ from typing import Any
 INJECTED_MARK = "# Parameters\n"  # how papermill starts the cell that it adds
 
 
-def _statements(source: str) -> list[ast.stmt]:
+def _parse(source: str) -> list[ast.stmt]:
+    """Return a cell's statements, or none if it is not plain Python."""
     try:
         return ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 
 
-def _names(source: str, use: type[ast.expr_context]) -> list[str]:
-    nodes = [node for statement in _statements(source) for node in ast.walk(statement)]
+def _variable_names(source: str, use: type[ast.expr_context]) -> list[str]:
+    """Return the variables that a cell reads (`ast.Load`) or sets (`ast.Store`)."""
+    nodes = [node for statement in _parse(source) for node in ast.walk(statement)]
     return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)]
 
 
 def stored_names(source: str) -> set[str]:
-    """Every variable that a cell sets, in loops too."""
-    return set(_names(source, ast.Store))
+    """Return every variable that a cell sets, in loops too."""
+    return set(_variable_names(source, ast.Store))
 
 
 def assignments(source: str) -> dict[str, ast.expr]:
-    """The right-hand side of each line of the form `name = value`."""
+    """Return the right-hand side of each top-level `name = value`, by name."""
     found = {}
-    for statement in _statements(source):
+    for statement in _parse(source):
         if isinstance(statement, ast.Assign):
             targets = statement.targets
         elif isinstance(statement, ast.AnnAssign):
@@ -40,14 +42,14 @@ def assignments(source: str) -> dict[str, ast.expr]:
     return found
 
 
-def offered_names(source: str) -> list[str]:
-    """The parameters of a cell: what it assigns, but for what only serves its own other lines."""
-    used = _names(source, ast.Load)
+def parameter_names(source: str) -> list[str]:
+    """Return the names that a cell assigns, less private ones and those it reads itself."""
+    used = _variable_names(source, ast.Load)
     return [name for name in assignments(source) if name not in used and name[0] != "_"]
 
 
 def literal_assignments(source: str) -> dict[str, Any]:
-    """The values of a cell's lines of the form `name = literal`."""
+    """Return the value of each top-level `name = literal`, by name."""
     literals = {}
     for name, expression in assignments(source).items():
         with suppress(ValueError, TypeError):

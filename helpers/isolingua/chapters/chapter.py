@@ -1,25 +1,22 @@
-"""What a notebook uses to check its parameters, say where its numbers come from, and keep them."""
+"""The object with which a notebook settles its settings, quotes numbers and records results."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from babel import Locale
-from IPython.display import display
 
-from isolingua.chapters import messages
+from isolingua.chapters import outputs
 from isolingua.chapters.pair import LanguagePair
 from isolingua.chapters.parameters import read_parameters
 from isolingua.chapters.profiles import resolve
-from isolingua.chapters.results import result_bundle
 from isolingua.chapters.settings import Settings
 from isolingua.datasets.resources import project_root
 from isolingua.plots.style import use_style
+from isolingua.text.languages import language_name as language_name  # the notebooks import it here
 
-GLUE = "application/papermill.record/"  # MyST-NB's prefix for outputs that prose can quote
-TEXT_OF_ONE_PAIR = (
+# Settings that describe the text of the chosen pair, and so hold for no other pair.
+PAIR_SPECIFIC_SETTINGS = (
     "source_file",
     "target_file",
     "links_file",
@@ -30,13 +27,21 @@ TEXT_OF_ONE_PAIR = (
 
 
 class Chapter:
-    """Give it a notebook's `globals()`, in the cell after the parameters.
+    """A notebook's settings, and its way to quote numbers and record results.
 
-    A chapter with parameters of its own also gives a subclass of `Settings` that declares them.
+    Create it in the cell after the parameters. It checks them, combines them with the profile, and
+    applies the book's style to figures and tables.
+
+    Args:
+        namespace: The notebook's `globals()`.
+        settings: A subclass of `Settings`, if the notebook has parameters of its own.
+
+    Attributes:
+        settings: The checked value of every setting.
     """
 
     def __init__(self, namespace: Mapping[str, Any], settings: type[Settings] = Settings) -> None:
-        messages.announce_input_warnings()
+        outputs.store_input_warnings()
         parameters = read_parameters(namespace, settings)
         self.settings = resolve(parameters.given, settings, parameters.defaults)
         for name, default in parameters.defaults.items():
@@ -50,10 +55,10 @@ class Chapter:
         self.quote(profile=self.settings.profile)
 
     def pair(self, target_language: str | None = None) -> LanguagePair:
-        """The pair that the parameters choose; or the profile's, from English to this language."""
+        """Return the chosen language pair, or the profile's from English to `target_language`."""
         if target_language is None:
             return LanguagePair(self.settings)
-        changes: dict[str, str | None] = dict.fromkeys(TEXT_OF_ONE_PAIR)
+        changes: dict[str, str | None] = dict.fromkeys(PAIR_SPECIFIC_SETTINGS)
         changes["source_language"] = "en"
         changes["target_language"] = target_language
         chosen = (self.settings.source_language, self.settings.target_language)
@@ -63,50 +68,43 @@ class Chapter:
         return LanguagePair(self.settings.changed(**changes))
 
     def introduce(self, *pairs: LanguagePair, **facts: str | Iterable[str]) -> None:
-        """Print the profile, and the data and models behind the page."""
+        """Print the profile, each pair's text and encoders, and any further `facts`."""
         print(f"profile: {self.settings.profile}")
         for pair in pairs:
             print(f"{pair.name} text: {pair.origin}")
-            print(f"{pair.name} encoders: {_without_folders(pair.models)}")
+            print(f"{pair.name} encoders: {_join_names(pair.models)}")
         for name, value in facts.items():
             values = [value] if isinstance(value, str) else value
-            print(f"{name.replace('_', ' ')}: {_without_folders(values)}")
+            print(f"{name.replace('_', ' ')}: {_join_names(values)}")
 
     def announce(self, message: str) -> None:
-        """Print on the page, and at once in the terminal of `isolingua run`."""
-        messages.announce(message)
+        """Print a message on the page, and at once in the terminal of `isolingua run`."""
+        print(message)
+        outputs.echo_to_terminal(message)
 
     def quote(self, **values: object) -> None:
-        """Make numbers available to the prose, as `<span data-quote="name"></span>`."""
+        """Store values for the prose, which shows them in `<span data-quote="name"></span>`."""
         for name, value in values.items():
-            data = {f"{GLUE}text/plain": repr(_for_prose(value))}
-            metadata = {"scrapbook": {"name": name, "mime_prefix": GLUE}}
-            display(data, metadata=metadata, raw=True)
+            outputs.store_quote(name, value)
 
     def record(self, table: Any, metrics: str | None = None, /, **labels: object) -> None:
-        """Store rows for results.csv: tidy already, or with a column for each of the `metrics`."""
+        """Store results for results.csv.
+
+        Args:
+            table: A data frame or a list of rows, with the columns `metric`, `value` and `n`.
+            metrics: For a table with a column for each metric in place of `metric` and `value`:
+                the names of those columns, separated by spaces.
+            labels: Further columns, each with one value for all rows.
+        """
         columns = metrics.split() if metrics else None
-        display(result_bundle(table, columns, labels), raw=True)
+        outputs.store_results(table, columns, labels)
 
 
 def published(name: str) -> pd.DataFrame:
-    """A table as one of the two papers prints it."""
+    """Read a table of one of the two papers, by its name in data/published."""
     return pd.read_csv(project_root() / "data" / "published" / f"{name}.tsv", sep="\t")
 
 
-def language_name(code: str) -> str:
-    """A language's English name, for prose. A label that is no known code stays as it is."""
-    return Locale("en").languages.get(code, code)
-
-
-def _without_folders(names: Iterable[str]) -> str:
+def _join_names(names: Iterable[str]) -> str:
+    """Join names with commas. Absolute paths lose their folders, which a page should not show."""
     return ", ".join(Path(name).name if Path(name).is_absolute() else name for name in names)
-
-
-def _for_prose(value: object) -> str:
-    if isinstance(value, Integral):
-        return f"{int(value):,}"
-    if isinstance(value, Real):
-        decimals = 1 if abs(float(value)) >= 10 else 2
-        return f"{float(value):,.{decimals}f}".replace("-", "−")
-    return str(value)

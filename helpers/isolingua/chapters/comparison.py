@@ -1,4 +1,4 @@
-"""The paper's comparison for one language pair: several kinds of vector on the same words."""
+"""Xu and Koehn's comparison of static, word-level and sense-level vectors, for one pair."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -25,7 +25,7 @@ def _level(vectors: str) -> str:
 
 
 class Comparison:
-    """Each kind of vector gets the same words, training pairs, normalization and queries.
+    """Scores several kinds of vector on the same words, training pairs and queries.
 
     Attributes:
         kinds: The kinds to build, among VECTORS. A method's `vectors` is one of them, or the name
@@ -47,6 +47,7 @@ class Comparison:
         self._queries: dict[str, list[str]] = {}
 
     def _fasttext(self, anchors: Anchors, side: str) -> Vectors:
+        """Train, download or read one side's fastText vectors, as `static_vectors` says."""
         code = self.pair.codes[SIDES.index(side)]
         choice = self.settings.static_vectors
         if choice == "train":
@@ -64,6 +65,7 @@ class Comparison:
         return read_vectors(choice[code], limit=STREAMED_VECTORS)
 
     def _input_embeddings(self, anchors: Anchors, side: str) -> Vectors:
+        """Return the encoder's input embeddings for one side's words."""
         words = set(anchors.words.table["word"] if side == "source" else anchors.target_words)
         if side == "target" and anchors.splits is not None:
             words.update(anchors.splits.table["translation"])
@@ -95,7 +97,7 @@ class Comparison:
         return spaces
 
     def add_elmo(self) -> None:
-        """Put anchors from the settings' ELMo weights into `spaces`, as `ELMo`."""
+        """Build anchors from the settings' ELMo weights, and add them to `spaces` as `ELMo`."""
         source_weights = self.settings.source_elmo
         target_weights = self.settings.target_elmo
         if self.settings.elmo_weights and not (source_weights or target_weights):
@@ -108,11 +110,11 @@ class Comparison:
         bert = self.spaces["word"]
         self.spaces["ELMo"] = restricted(elmo, set(bert.words.table["word"]), bert.targets)
 
-    def _rounds(self, normalized: bool) -> int:
+    def _iterations(self, normalized: bool) -> int:
         return self.settings.iterations if normalized else 0
 
     def mapping(self, vectors: str, normalized: bool) -> SpaceMap:
-        """The paper's map: Procrustes on the training dictionary's pairs."""
+        """Fit the paper's map: Procrustes on the training dictionary's pairs."""
         require("kind of vector", vectors, self.spaces)
         if (vectors, normalized) not in self._mappings:
             self._mappings[vectors, normalized] = fit_mapping(
@@ -120,12 +122,12 @@ class Comparison:
                 dictionary=self.pair.train,
                 exclude=self.pair.test,
                 level=_level(vectors),
-                iterations=self._rounds(normalized),
+                iterations=self._iterations(normalized),
             )
         return self._mappings[vectors, normalized]
 
     def queries(self, protocol: str = "linked") -> list[str]:
-        """The test words that the sense anchors can answer, or without senses the word anchors."""
+        """Return the test words that all kinds are scored on: those the senses can answer."""
         if protocol not in self._queries:
             vectors = "sense" if "sense" in self.kinds else "word"
             mapping = self.mapping(vectors, normalized=True)
@@ -136,7 +138,7 @@ class Comparison:
     def score(
         self, vectors: str, normalized: bool, retrieval: str = "csls", protocol: str = "linked"
     ) -> Evaluation:
-        """Always on the `queries` of this protocol."""
+        """Evaluate one kind of vector on the `queries` of this protocol."""
         return evaluate(
             self.mapping(vectors, normalized),
             self.pair.test,
@@ -147,8 +149,8 @@ class Comparison:
         )
 
     def geometry(self, vectors: str, normalized: bool) -> dict[str, float]:
-        """A row of the paper's Table 2, and the number `n` of anchors behind it."""
+        """Compute a row of the paper's Table 2, with the number `n` of anchors behind it."""
         pairs = self.spaces[vectors].at(_level(vectors))
-        x = iterative_normalize(pairs.x, self._rounds(normalized))
-        y = iterative_normalize(pairs.y, self._rounds(normalized))
+        x = iterative_normalize(pairs.x, self._iterations(normalized))
+        y = iterative_normalize(pairs.y, self._iterations(normalized))
         return describe_geometry(x, y, self.settings.seed) | {"n": len(x)}

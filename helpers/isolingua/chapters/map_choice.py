@@ -1,4 +1,4 @@
-"""Choose a mapping method and its settings on training words, so that no test word has a say."""
+"""Choose a mapping method and its strength on held-out training words, never on test words."""
 
 import math
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ STRENGTHS: dict[str, list[float]] = {
     "rcsls": [3, 10],
 }
 LINK_WEIGHTS = (0.1, 0.2, 0.5, 1, 2)
-HELD_OUT_SHARE = 0.25
+HELD_OUT_SHARE = 0.25  # enough words to score on, while most are left to fit on
 
 
 class MapChoice:
@@ -51,7 +51,7 @@ class MapChoice:
 
     @cached_property
     def held_out(self) -> dict[str, frozenset[str]]:
-        """The training words that the choice is made on, with their translations."""
+        """The training words that are held out, with their translations."""
         source_rules = self.anchors.word_rules("source")
         target_rules = self.anchors.word_rules("target")
         train = keyed_dictionary(self.pair.train, source_rules, target_rules)
@@ -99,7 +99,7 @@ class MapChoice:
         return method
 
     def strength(self, method: str) -> float:
-        """The best strength of a method."""
+        """Return the best strength of a method."""
         return float(self.scores.xs(method).idxmax())
 
     @property
@@ -111,11 +111,11 @@ class MapChoice:
 
     @cached_property
     def link_weight(self) -> float:
-        """The best weight of the links beside the best map."""
+        """The weight of the links that scores best with the best map."""
         strength = self.strength(self.method)
         mapping = self._fit(self.method, strength, "word", exclude=self.held_out)
         return max(LINK_WEIGHTS, key=lambda weight: self._held_out_p1(mapping, weight))
 
     def fit(self, method: str, level: str = "word") -> SpaceMap:
-        """A method at its best strength, fitted with the held-out words put back."""
+        """Fit a method at its best strength, with the held-out words put back."""
         return self._fit(method, self.strength(method), level, exclude=())

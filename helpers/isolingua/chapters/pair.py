@@ -29,14 +29,17 @@ from isolingua.text.dictionary import Dictionary
 from isolingua.text.links import Links
 from isolingua.text.words import UNSPACED, Tokens, require_segmented, tokenize, word_key
 
-SAMPLE_LANGUAGES = ("de", "nl", "ar")
-PAPERS_WORDS = ["bank", "hard"]
-FEWEST_TO_DRAW = 10  # links of a word
+SAMPLE_LANGUAGES = ("de", "nl", "ar")  # those that the built-in sample pairs with English
+PAPERS_WORDS = ["bank", "hard"]  # the ambiguous words of Xu and Koehn's Table 4
+# A scatter plot of a word's occurrences shows no senses below the first, and is a blot above the
+# second.
+FEWEST_TO_DRAW = 10
 MOST_TO_DRAW = 300
-WORDS_TO_DRAW = 12  # in the longer sentence of a pair
+WORDS_TO_DRAW = 12  # a link grid of sentences this long fits the page
 
 
 def _is_unsegmented(sentences: Sequence[str]) -> bool:
+    """Return whether the text is written without spaces between its words."""
     if not any(UNSPACED.search(sentence) for sentence in sentences if not sentence.isascii()):
         return False
     try:
@@ -46,23 +49,28 @@ def _is_unsegmented(sentences: Sequence[str]) -> bool:
     return False
 
 
-def _keys_at(tokens: Tokens, sentences: np.ndarray, positions: np.ndarray) -> pd.Categorical:
+def _word_keys_at(tokens: Tokens, sentences: np.ndarray, positions: np.ndarray) -> pd.Categorical:
+    """Return the word key of the token at each sentence and position."""
     keyed = tokens.keyed()
     ids = keyed.ids[keyed.offsets[sentences] + positions]
     return pd.Categorical.from_codes(ids, pd.Index(keyed.vocabulary))
 
 
 class LanguagePair:
-    """Each part loads on first use.
+    """The text, links, encoders and dictionaries that the settings name. Each loads on first use.
+
+    Args:
+        settings: The chapter's settings.
+        corpus: Text to use in place of the one that the settings name.
 
     Attributes:
-        codes, models: The source's and the target's language, and their encoders.
+        codes: The source's and the target's language code.
+        models: The source's and the target's encoder.
         corpora: The data sets that hold the text, unless there is a `source_file`.
         options: The arguments of `build_anchors` that follow the corpus and the links.
     """
 
     def __init__(self, settings: Settings, corpus: Corpus | None = None) -> None:
-        """A `corpus` takes the place of the text that the settings name."""
         self.settings = settings
         self._given_corpus = corpus
         self.codes = (settings.source_language, settings.target_language)
@@ -91,6 +99,7 @@ class LanguagePair:
 
     @property
     def name(self) -> str:
+        """The two language codes, such as `en-de`."""
         return "-".join(self.codes)
 
     @property
@@ -106,11 +115,11 @@ class LanguagePair:
         return source == "en" and target in SAMPLE_LANGUAGES
 
     def changed(self, **changes: Any) -> "LanguagePair":
-        """The pair that these changes to the settings describe."""
+        """Return a copy of the pair with these settings changed."""
         return LanguagePair(self.settings.changed(**changes), self._given_corpus)
 
     def without(self, sentences: Iterable[str], reason: str) -> "LanguagePair":
-        """The same pair, less the sentence pairs that have one of these on either side.
+        """Return the pair without the sentence pairs that have one of these on either side.
 
         What is left is aligned anew by the `aligner`, since a `links_file` has seen them all.
         """
@@ -119,6 +128,7 @@ class LanguagePair:
 
     @cached_property
     def corpus(self) -> Corpus:
+        """The parallel text: the user's files, or else the profile's data sets."""
         settings = self.settings
         if self._given_corpus is not None:
             return self._given_corpus
@@ -135,6 +145,7 @@ class LanguagePair:
 
     @cached_property
     def tokenizer(self) -> str:
+        """The tokenizer, with `auto` settled from the text."""
         if self.settings.tokenizer != "auto":
             return self.settings.tokenizer
         sides = (self.corpus.source, self.corpus.target)
@@ -142,16 +153,17 @@ class LanguagePair:
 
     @property
     def symmetrize(self) -> str:
-        """The way that the settings name, or else the aligner's own."""
+        """The symmetrization that the settings name, or else the aligner's default."""
         if "symmetrize" in self.settings.model_fields_set:
             return self.settings.symmetrize
         return ALIGNERS[self.settings.aligner].symmetrize
 
     @cached_property
     def links(self) -> Links:
+        """The word links: those of the `links_file`, or else the aligner's."""
         settings = self.settings
         if settings.links_file:
-            return read_links(settings.links_file, self.corpus, encoding=settings.encoding)
+            return read_links(settings.links_file, self.corpus)
         return cached_align(
             self.corpus,
             self.symmetrize,
@@ -162,7 +174,7 @@ class LanguagePair:
         )
 
     def count_links(self, links: Links) -> pd.DataFrame:
-        """How often these links of `corpus` join each two words, most often first.
+        """Count how often these links of `corpus` join each two words, most frequent first.
 
         The columns are `word` and `translation`, in lower case, and `links`.
         """
@@ -172,17 +184,18 @@ class LanguagePair:
         target = tokenize(self.corpus.target, links.tokenizer, links.languages[1])
         linked = pd.DataFrame(
             {
-                "word": _keys_at(source, links.pair, links.source),
-                "translation": _keys_at(target, links.pair, links.target),
+                "word": _word_keys_at(source, links.pair, links.source),
+                "translation": _word_keys_at(target, links.pair, links.target),
             }
         )
         counts = linked.groupby(["word", "translation"], sort=False, observed=True).size()
         table = counts.sort_values(ascending=False, kind="stable").reset_index(name="links")
         return table.astype({"word": str, "translation": str})
 
-    def _dictionary(self, part: str, file: str | None) -> Dictionary:
+    def _read_dictionary(self, part: str, file: str | None) -> Dictionary:
         if file:
-            return read_dictionary(file, languages=self.codes, encoding=self.settings.encoding)
+            encoding = self.settings.dictionary_encoding
+            return read_dictionary(file, languages=self.codes, encoding=encoding)
         return load_dictionary(self.settings.dictionaries, part, *self.codes)
 
     @property
@@ -197,17 +210,21 @@ class LanguagePair:
 
     @cached_property
     def train(self) -> Dictionary:
-        return self._dictionary("train", self.settings.train_dictionary)
+        """The training dictionary."""
+        return self._read_dictionary("train", self.settings.train_dictionary)
 
     @cached_property
     def test(self) -> Dictionary:
-        return self._dictionary("test", self.settings.test_dictionary)
+        """The test dictionary."""
+        return self._read_dictionary("test", self.settings.test_dictionary)
 
     def plan(self, **changes: Any) -> Plan:
+        """Call `plan_anchors` with `options` and these changes."""
         options = self.options | changes
         return plan_anchors(self.corpus, self.links, **options)
 
     def anchors(self, **changes: Any) -> Anchors:
+        """Call `build_anchors` with `options` and these changes."""
         options = self.options | changes
         return build_anchors(self.corpus, self.links, scheduler=self.settings.scheduler, **options)
 
@@ -219,7 +236,7 @@ class LanguagePair:
         return LanguagePair(self.settings.changed(corpora=["sample"], max_pairs=None))
 
     def short_example(self, number: int) -> tuple[str, str]:
-        """A pair of the examples that is easy to draw. Number 0 is the nearest to twelve words."""
+        """Return a sentence pair of `examples` to draw. Number 0 is nearest to twelve words."""
         corpus = self.examples.corpus
         source = tokenize(corpus.source, self.tokenizer, self.codes[0])
         target = tokenize(corpus.target, self.tokenizer, self.codes[1])
@@ -230,17 +247,12 @@ class LanguagePair:
 
     @cached_property
     def example_plan(self) -> Plan:
-        """The examples' links. It encodes a word's sentences only when asked for them."""
+        """The plan of `examples`, which encodes a word's sentences only on demand."""
         return self.examples.plan(quota="all", max_count=MOST_TO_DRAW, senses=False)
-
-    @property
-    def showcase(self) -> Plan:
-        """Another name for `example_plan`."""
-        return self.example_plan
 
     @cached_property
     def words(self) -> list[str]:
-        """Words to show senses by: the paper's two if they occur, else the most linked ones."""
+        """The words whose senses are drawn: the paper's two, or else the two most linked."""
         if self.settings.words:
             return [word_key(word) for word in self.settings.words]
         plan = self.example_plan

@@ -1,7 +1,7 @@
-"""Which of a running notebook's variables are parameters, and which of those the user chose.
+"""Find the parameters among a running notebook's variables, and tell choices from defaults.
 
 A kernel knows no cell tags, only the source of the cells that it has run. So the parameters cell
-is recognized in that history, as the longest cell before the set-up that sets `profile`.
+is recognized in IPython's history, as the longest cell before the set-up that sets `profile`.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -12,15 +12,15 @@ from isolingua.chapters.cells import (
     INJECTED_MARK,
     assignments,
     literal_assignments,
-    offered_names,
+    parameter_names,
     stored_names,
 )
-from isolingua.chapters.settings import Settings
+from isolingua.chapters.settings import Settings, with_companions
 from isolingua.checked import require
 
-SET_UP = "Chapter("
-# Where a chapter of the book comes with another value than the setting's default. Each chapter
-# is known by a parameter that only it has.
+SET_UP_MARK = "Chapter("  # the cell that holds this is the set-up cell
+# The values in a chapter's parameters cell that differ from the defaults of `Settings`. The key is
+# a parameter that only that chapter has.
 CHAPTER_DEFAULTS: dict[str, dict[str, Any]] = {
     "example": {"example": 2},
     "gold_languages": {"aligner": "hmm", "target_language": "nl"},
@@ -30,26 +30,31 @@ CHAPTER_DEFAULTS: dict[str, dict[str, Any]] = {
 
 
 @dataclass(frozen=True)
-class Parameters:
-    """`defaults` yield to the profile, and what is `given` wins over it."""
+class CellParameters:
+    """The values of a parameters cell.
+
+    Attributes:
+        defaults: Those that the chapter ships with. The profile overrides them.
+        given: Those that the user chose. They override the profile.
+    """
 
     defaults: dict[str, Any]
     given: dict[str, Any]
 
 
 def split_parameters(
-    values: Mapping[str, Any], kind: type[Settings], explicit: Collection[str] = ()
-) -> Parameters:
-    """A value is the user's if it is `explicit`, or is not the one that the chapter comes with."""
-    shipped = {name: field.default for name, field in kind.model_fields.items()}
+    values: Mapping[str, Any], settings_class: type[Settings], explicit: Collection[str] = ()
+) -> CellParameters:
+    """Split values into defaults and choices: those that are `explicit`, or have been edited."""
+    shipped_values = {name: field.default for name, field in settings_class.model_fields.items()}
     for marker, changes in CHAPTER_DEFAULTS.items():
         if marker in values:
-            shipped.update(changes)
-    parameters = Parameters(defaults={}, given={})
+            shipped_values.update(changes)
+    parameters = CellParameters(defaults={}, given={})
     for name, value in values.items():
         if value is None:
             continue
-        untouched = type(value) is type(shipped[name]) and value == shipped[name]
+        untouched = type(value) is type(shipped_values[name]) and value == shipped_values[name]
         if untouched and name not in explicit and name != "profile":
             parameters.defaults[name] = value
         else:
@@ -57,13 +62,13 @@ def split_parameters(
     return parameters
 
 
-def _parameter_cells(history: Sequence[str]) -> list[int]:
-    """Where the parameters cell was run: once, or again after each edit."""
+def _find_parameter_cells(history: Sequence[str]) -> list[int]:
+    """Return the index in the history of each run of the parameters cell."""
     names = [set(assignments(source)) for source in history]
     candidates = [number for number, found in enumerate(names) if "profile" in found]
     if not candidates:
         return []
-    set_ups = [number for number, source in enumerate(history) if SET_UP in source]
+    set_ups = [number for number, source in enumerate(history) if SET_UP_MARK in source]
     first_set_up = min((number for number in set_ups if number > candidates[0]), default=len(names))
     typed = [
         number
@@ -74,20 +79,21 @@ def _parameter_cells(history: Sequence[str]) -> list[int]:
     return [number for number in typed if 2 * len(names[number] & longest) > len(longest)]
 
 
-def read_parameters(namespace: Mapping[str, Any], kind: type[Settings]) -> Parameters:
-    """The parameters among a notebook's `globals()`. A name that is no setting is refused."""
-    settings = kind.model_fields
+def read_parameters(namespace: Mapping[str, Any], settings_class: type[Settings]) -> CellParameters:
+    """Read the parameters from a notebook's `globals()`. Refuse a name that is no setting."""
+    settings = settings_class.model_fields
     history = namespace.get("In", [])
-    cells = _parameter_cells(history)
+    cells = _find_parameter_cells(history)
     if not cells:
         values = {name: namespace[name] for name in settings if name in namespace}
-        return split_parameters(values, kind)
+        return split_parameters(values, settings_class)
 
     latest = history[cells[-1]]
-    if SET_UP not in latest:
-        for name in offered_names(latest):
+    if SET_UP_MARK not in latest:
+        for name in parameter_names(latest):
             require("parameter", name, settings)
-    declared = {name for number in cells for name in assignments(history[number])}
+    assigned = [name for number in cells for name in assignments(history[number])]
+    declared = with_companions(assigned)
     values = {name: namespace[name] for name in settings if name in declared and name in namespace}
 
     explicit: set[str] = set()
@@ -102,10 +108,10 @@ def read_parameters(namespace: Mapping[str, Any], kind: type[Settings]) -> Param
             explicit |= names
             reused -= names
             chosen_in.update(dict.fromkeys(names, source))
-        elif SET_UP not in source:
+        elif SET_UP_MARK not in source:
             reused |= names
 
     # A chapter's own code may have used a parameter's name for something else.
     for name in reused & values.keys():
         values[name] = literal_assignments(chosen_in[name]).get(name, values[name])
-    return split_parameters(values, kind, explicit)
+    return split_parameters(values, settings_class, explicit)

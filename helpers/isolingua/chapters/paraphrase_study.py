@@ -15,7 +15,7 @@ from isolingua.lm.scoring import score
 from isolingua.lm.training import train_language_model
 from isolingua.text.corpus import Corpus
 
-KINDS = ("monolingual", "multilingual", "pretrained")
+MODEL_KINDS = ("monolingual", "multilingual", "pretrained")
 
 
 class ParaphraseStudy:
@@ -68,8 +68,8 @@ class ParaphraseStudy:
         return self.models[kind][language].final
 
     def scores(self, kind: str) -> pd.DataFrame:
-        """Indexed by metric, a table shaped like `texts`. `kind` may also be `pretrained`."""
-        require("kind of model", kind, KINDS)
+        """Score `texts` with one of MODEL_KINDS. Index by a metric for a table like `texts`."""
+        require("kind of model", kind, MODEL_KINDS)
         tables = {}
         for column in self.texts:
             tables[column] = score(self.texts[column], self._model(kind, column), **self.options)

@@ -1,4 +1,4 @@
-"""Profiles, and how they combine with a chapter's defaults and the user's parameters."""
+"""Read profiles, and combine them with a chapter's defaults and the user's parameters."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,8 +11,8 @@ from isolingua.datasets.catalogue import dataset
 from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
 
-MAX_BASES = 20
-# A setting on the left takes the place of those on the right, if they were set further down.
+MAX_BASES = 20  # far more than any real chain of profiles, and well within the recursion limit
+# Giving the setting on the left discards what a profile or its base says of those on the right.
 REPLACES = {
     "model": ["models"],
     "models": ["models"],
@@ -21,69 +21,76 @@ REPLACES = {
 }
 
 
-def shipped(folder: str) -> dict[str, Path]:
-    """The `profiles` or the `sweeps` that come with the book, by name."""
+def shipped_files(folder: str) -> dict[str, Path]:
+    """Return the YAML files of the book's `profiles` or `sweeps` folder, by name."""
     paths = sorted((project_root() / "notebooks" / folder).glob("*.yml"))
     return {path.stem: path for path in paths}
 
 
-def find_shipped(name: str, kind: str, folder: str, beside: Path = Path()) -> Path:
-    """A YAML file of the user's, or one that comes with the book under this name."""
+def _find_yaml(name: str, kind: str, folder: str, beside: Path = Path()) -> Path:
+    """Return the user's YAML file at `name`, or else the book's file of that name."""
     path = beside / Path(name).expanduser()
     if path.is_file() or path.suffix in (".yml", ".yaml"):
         return path
-    paths = shipped(folder)
+    paths = shipped_files(folder)
     require(kind, name, paths)
     return paths[name]
 
 
 def find_grid(name: str) -> Path:
-    """A grid file of the user's, or one that comes with the book."""
-    return find_shipped(name, "grid", "sweeps")
+    """Return the path of a sweep's grid: the user's file, or the book's grid of that name."""
+    return _find_yaml(name, "grid", "sweeps")
 
 
-def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def _deep_merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Merge two mappings, and the mappings nested in them. `changes` wins."""
     merged = dict(base)
     for name, value in changes.items():
         if isinstance(value, dict) and isinstance(merged.get(name), dict):
-            value = _merged(merged[name], value)
+            value = _deep_merge(merged[name], value)
         merged[name] = value
     return merged
 
 
-def _overridden(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """As `_merged`, but the models and the text that `changes` choose are the only ones."""
+def _override(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Merge as `_deep_merge` does, but first discard the settings that `changes` replaces."""
     replaced = {old for name, olds in REPLACES.items() if changes.get(name) for old in olds}
-    return _merged({name: value for name, value in base.items() if name not in replaced}, changes)
+    return _deep_merge(
+        {name: value for name, value in base.items() if name not in replaced}, changes
+    )
 
 
-def _on_base(base: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
-    """What a profile sets holds for the user's text too, whatever its base says of that."""
+def _apply_to_base(base: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    """Apply a profile's values to its base's. They also override the base's `own_text`."""
     own_text = base.get("own_text", {})
     inherited = {name: value for name, value in own_text.items() if name not in values}
-    return _overridden(base | {"own_text": inherited}, values)
+    return _override(base | {"own_text": inherited}, values)
 
 
-def _read_profile(path: Path, kind: type[Settings], within: list[Path]) -> dict[str, Any]:
-    if path.resolve() in within:
+def _read_profile(
+    path: Path, settings_class: type[Settings], derived: list[Path]
+) -> dict[str, Any]:
+    """Read and check a profile with its bases. `derived` lists the profiles that led to it."""
+    if path.resolve() in derived:
         raise InputError(f"{path}: is its own base")
-    if len(within) > MAX_BASES:
-        raise InputError(f"{within[0]}: has a chain of more than {MAX_BASES} bases")
+    if len(derived) > MAX_BASES:
+        raise InputError(f"{derived[0]}: has a chain of more than {MAX_BASES} bases")
     values = {name: parse_value(name, value) for name, value in read_yaml(path).items()}
     base = values.pop("base", None)
     if base:
-        base_path = find_shipped(str(base), "profile", "profiles", path.parent)
-        base_values = _read_profile(base_path, kind, [*within, path.resolve()])
-        values = _on_base(base_values, values)
+        base_path = _find_yaml(str(base), "profile", "profiles", path.parent)
+        base_values = _read_profile(base_path, settings_class, [*derived, path.resolve()])
+        values = _apply_to_base(base_values, values)
     try:
-        own_text = kind(**values).own_text
-        kind(**_merged(values, own_text))
+        own_text = settings_class(**values).own_text
+        settings_class(**_deep_merge(values, own_text))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return values
 
 
-def _require_inputs(settings: Settings) -> None:
+def _check_inputs(settings: Settings) -> None:
+    """Refuse missing files, unknown data sets, and inputs that do not go together."""
     for name in settings.input_files():
         if not Path(name).expanduser().exists():
             raise InputError(f"{name}: no such file")
@@ -104,24 +111,27 @@ def _require_inputs(settings: Settings) -> None:
 
 def resolve(
     parameters: Mapping[str, Any],
-    kind: type[Settings] = Settings,
+    settings_class: type[Settings] = Settings,
     defaults: Mapping[str, Any] | None = None,
 ) -> Settings:
-    """A chapter's `defaults`, changed by the profile, and then by each parameter that is not None.
+    """Combine defaults, the profile and parameters into checked settings. The later ones win.
 
-    `kind` is the class of the settings: `Settings`, or a chapter's subclass of it.
+    Args:
+        parameters: The user's values, typed or as text. None leaves a setting to the profile.
+        settings_class: `Settings`, or a notebook's subclass of it.
+        defaults: The chapter's own defaults.
     """
     given = {}
     for name, text in parameters.items():
         value = parse_value(name, text)
         if value is not None:
             given[name] = str(value) if isinstance(value, Path) else value
-    path = find_shipped(str(given.get("profile", "sample")), "profile", "profiles")
+    path = _find_yaml(str(given.get("profile", "sample")), "profile", "profiles")
     given["profile"] = path.stem
 
-    values = _merged(defaults or {}, _read_profile(path, kind, []))
+    values = _deep_merge(defaults or {}, _read_profile(path, settings_class, []))
     if given.get("source_file") or values.get("source_file"):
-        values = _merged(values, values.get("own_text", {}))
-    settings = kind(**_overridden(values, given))
-    _require_inputs(settings)
+        values = _deep_merge(values, values.get("own_text", {}))
+    settings = settings_class(**_override(values, given))
+    _check_inputs(settings)
     return settings

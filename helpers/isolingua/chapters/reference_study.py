@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from isolingua.chapters.paraphrase_study import KINDS
+from isolingua.chapters.paraphrase_study import MODEL_KINDS
 from isolingua.chapters.settings import Settings
 from isolingua.checked import require
 from isolingua.datasets.multiparallel import load_multiparallel
@@ -21,10 +21,11 @@ from isolingua.lm.training import train_language_model
 from isolingua.lm.variance_components import UPPER, analyse
 from isolingua.methods.intervals import wilson_interval
 
-TEAM = 5  # the most translators that a resampled test has
+TEAM_SIZE = 5  # the most translators that a resampled test has
 
 
-def _own_test(settings: Settings) -> pd.DataFrame:
+def _read_own_test(settings: Settings) -> pd.DataFrame:
+    """Read the user's English file and its translations, a column each."""
     if list(settings.files or {}) != ["en"] or not settings.paraphrase_files:
         raise InputError(
             'your own test needs its English alone in files, as {"en": "test.en"}, '
@@ -36,11 +37,12 @@ def _own_test(settings: Settings) -> pd.DataFrame:
     names = ["en", *(Path(path).name for path in settings.paraphrase_files)]
     if len(set(names)) < len(names):
         names = ["en", *(f"file {number}" for number in range(1, len(paths)))]
-    return pd.DataFrame(dict(zip(names, read_aligned(paths, settings.encoding), strict=True)))
+    columns = read_aligned(paths, settings.single_encoding())
+    return pd.DataFrame(dict(zip(names, columns, strict=True)))
 
 
-def _letters(text: str) -> str:
-    """What two copies of a sentence share, whatever their quotation marks, spaces and case."""
+def _duplicate_key(text: str) -> str:
+    """Keep only letters and digits, case-folded, so that near-copies of a sentence match."""
     return "".join(filter(str.isalnum, text.casefold()))
 
 
@@ -57,7 +59,7 @@ class ReferenceStudy:
         if "en" in languages:
             raise InputError("translated_languages are compared with English, so cannot hold en")
         if settings.files or settings.paraphrase_files:
-            self.tests = {languages[0]: _own_test(settings)}
+            self.tests = {languages[0]: _read_own_test(settings)}
         else:
             self.tests = {code: load_references(settings.references, code) for code in languages}
 
@@ -65,8 +67,10 @@ class ReferenceStudy:
     def training_text(self) -> pd.DataFrame:
         """The rows that English and all the languages share, less any with a test sentence."""
         shared = load_multiparallel(self.settings.shared_text, ["en", *self.tests])
-        banned = {_letters(text) for test in self.tests.values() for text in test.to_numpy().flat}
-        in_a_test = shared.map(_letters).isin(banned - {""}).any(axis=1)
+        banned = {
+            _duplicate_key(text) for test in self.tests.values() for text in test.to_numpy().flat
+        }
+        in_a_test = shared.map(_duplicate_key).isin(banned - {""}).any(axis=1)
         if in_a_test.all():
             raise InputError("shared_text has no row in all the languages that is not in the test")
         return shared[~in_a_test]
@@ -84,8 +88,8 @@ class ReferenceStudy:
             return self._train(list(self.training_text), self.settings.joint_vocabulary).final
         return self.settings.model
 
-    def _score_once(self, texts: pd.DataFrame, model: str | Path) -> dict[str, pd.DataFrame]:
-        """The scores of each column. A repeated text is scored once, and so ties exactly."""
+    def _score_distinct(self, texts: pd.DataFrame, model: str | Path) -> dict[str, pd.DataFrame]:
+        """Score each column. A repeated text is scored once, so that its copies tie exactly."""
         known = pd.DataFrame()
         for column in texts:
             new = [text for text in texts[column].unique() if text not in known.index]
@@ -100,25 +104,26 @@ class ReferenceStudy:
         return {column: known.loc[texts[column]].set_axis(texts.index) for column in texts}
 
     def scores(self, kind: str, language: str) -> pd.DataFrame:
-        """Indexed by metric, a table shaped like the language's test.
+        """Score a language's test. Indexing the result by a metric gives a table like the test.
 
         `kind` is `monolingual`, `multilingual` or `pretrained`. The last scores only the first
         `pretrained_rows` rows.
         """
-        require("kind of model", kind, KINDS)
+        require("kind of model", kind, MODEL_KINDS)
         require("language", language, self.tests)
         test = self.tests[language]
         if kind == "pretrained":
             test = test[: self.settings.pretrained_rows]
-        english = self._score_once(test[["en"]], self._model(kind, "en"))
-        translations = self._score_once(test.drop(columns="en"), self._model(kind, language))
+        english = self._score_distinct(test[["en"]], self._model(kind, "en"))
+        translations = self._score_distinct(test.drop(columns="en"), self._model(kind, language))
         return pd.concat(english | translations, axis=1).swaplevel(axis=1)
 
 
 def _population(gaps: np.ndarray) -> np.ndarray:
-    """The table, with its columns' means moved to spread exactly as the translators' styles do.
+    """Rescale the column means so that their variance is the estimated translator variance.
 
-    As they stand they also hold the noise of wording, which resampling would turn into style.
+    The raw means also hold sentence-level noise, which resampling would count as translator
+    variance.
     """
     offsets = gaps.mean(axis=0) - gaps.mean()
     if not offsets.any():
@@ -127,26 +132,28 @@ def _population(gaps: np.ndarray) -> np.ndarray:
     return gaps - offsets + styles
 
 
-def _over_sentences(gaps: np.ndarray) -> tuple[float, float]:
-    """The mean and the margin of Student's paired interval, which knows of no translators."""
+def _sentence_interval(gaps: np.ndarray) -> tuple[float, float]:
+    """Return the mean and margin of a paired t interval, which ignores translator variance."""
     means = gaps.mean(axis=1)
     error = means.std(ddof=1) / np.sqrt(len(means))
     return means.mean(), stdtrit(len(means) - 1, UPPER) * error
 
 
-def _over_translators_too(gaps: np.ndarray) -> tuple[float, float]:
+def _translator_interval(gaps: np.ndarray) -> tuple[float, float]:
+    """Return the mean and margin of an interval over both sentences and translators."""
     analysis = analyse(gaps)
     return analysis.gap, analysis.margin
 
 
-def _intervals(gaps: np.ndarray) -> dict[str, tuple[float, float]]:
-    own_share = np.arange(len(gaps))[:, None] % TEAM == np.arange(TEAM)
+def _all_intervals(gaps: np.ndarray) -> dict[str, tuple[float, float]]:
+    """Return the mean and margin of the gap under each of the five designs."""
+    own_share = np.arange(len(gaps))[:, None] % TEAM_SIZE == np.arange(TEAM_SIZE)
     return {
-        "naive, 1 translator": _over_sentences(gaps[:, :1]),
-        f"naive, {TEAM} translators": _over_sentences(gaps),
-        "2 translators": _over_translators_too(gaps[:, :2]),
-        f"{TEAM} translators": _over_translators_too(gaps),
-        f"{TEAM} sharing": _over_translators_too(np.where(own_share, gaps, np.nan)),
+        "naive, 1 translator": _sentence_interval(gaps[:, :1]),
+        f"naive, {TEAM_SIZE} translators": _sentence_interval(gaps),
+        "2 translators": _translator_interval(gaps[:, :2]),
+        f"{TEAM_SIZE} translators": _translator_interval(gaps),
+        f"{TEAM_SIZE} sharing": _translator_interval(np.where(own_share, gaps, np.nan)),
     }
 
 
@@ -157,7 +164,7 @@ def interval_coverage(
     draws: int = 1000,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """How often five 95% intervals hold the true gap, on tests that are drawn from these scores.
+    """Simulate how often five 95% intervals cover the true gap, by resampling these scores.
 
     The complete rows stand for all sentences and the columns for all translators, so the true gap
     is known. Each test draws both with replacement. The naive intervals vary only the sentences;
@@ -170,16 +177,16 @@ def interval_coverage(
     gaps = translations.sub(reference, axis=0).dropna().to_numpy()
     if min(gaps.shape) < 2:
         raise InputError("resampling needs two translators who share two sentences or more")
-    if sentences <= TEAM or draws < 1:
-        raise InputError(f"resampling needs more than {TEAM} sentences, and a draw")
+    if sentences <= TEAM_SIZE or draws < 1:
+        raise InputError(f"resampling needs more than {TEAM_SIZE} sentences, and a draw")
     population = _population(gaps)
     true_gap = population.mean()
     random = np.random.default_rng(seed)
     found: dict[str, list[tuple[float, float]]] = {}
     for _ in range(draws):
         rows = random.integers(population.shape[0], size=sentences)
-        columns = random.integers(population.shape[1], size=TEAM)
-        for name, interval in _intervals(population[:, columns][rows]).items():
+        columns = random.integers(population.shape[1], size=TEAM_SIZE)
+        for name, interval in _all_intervals(population[:, columns][rows]).items():
             found.setdefault(name, []).append(interval)
 
     summaries = []

@@ -13,12 +13,12 @@ from isolingua.errors import InputError
 from isolingua.io.sentences import of_equal_length
 from isolingua.io.text import read_aligned, read_texts
 
-SMALL_MODEL = 600_000_000  # bytes of weights
-SHORT_SENTENCE = 64  # tokens
+SMALL_MODEL = 600_000_000  # bytes of weights that an example can load in a moment
+SHORT_SENTENCE = 64  # tokens that an example feeds in one pass
 
 
 class ScoringInputs:
-    """Every file is read and every model is found at once, so that a fault shows before scoring.
+    """The models and texts to score. All are found at once, so a fault shows before scoring.
 
     Attributes:
         models: Each model's name or folder, under its label.
@@ -34,9 +34,9 @@ class ScoringInputs:
             self.origin = list(settings.files.values())
         else:
             self.origin = [settings.text_folder or settings.test_text]
-        self.texts = _texts(settings)
+        self.texts = _read_texts(settings)
         require("reference_language", settings.reference_language, self.texts.columns)
-        self.paraphrases = _paraphrases(settings, self.texts)
+        self.paraphrases = _read_paraphrases(settings, self.texts)
         self.options: dict[str, Any] = {
             "start_token": settings.start_token,
             "window": settings.window,
@@ -47,17 +47,17 @@ class ScoringInputs:
         self._checkpoints = {label: find_checkpoint(name) for label, name in self.models.items()}
 
     def example_model(self) -> tuple[str, Path] | None:
-        """The label and folder of a model for an example, unless this is a run on your own text."""
+        """Return a small model's label and folder for an example; None on the user's own text."""
         if self._has_own_text:
             return None
         for label, checkpoint in self._checkpoints.items():
-            if _is_small_and_plain(checkpoint):
+            if _suits_example(checkpoint):
                 return label, checkpoint.folder
         return None
 
 
-def _is_small_and_plain(checkpoint: Checkpoint) -> bool:
-    """Whether transformers alone can load it in a moment, and score a sentence in one pass."""
+def _suits_example(checkpoint: Checkpoint) -> bool:
+    """Return whether plain transformers loads the model quickly, and fits a sentence in it."""
     from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
     from isolingua.lm.checks import context_size
@@ -74,7 +74,7 @@ def _is_small_and_plain(checkpoint: Checkpoint) -> bool:
 
 
 def labelled_models(settings: Settings) -> dict[str, str]:
-    """`models`, or else `model`. A name's label is as much of its end as tells it from the rest."""
+    """Return `models`, or else `model`, by label: the shortest distinct end of each path."""
     if isinstance(settings.models, dict):
         if not settings.models:
             raise InputError("models is empty; name one model or more")
@@ -88,15 +88,18 @@ def labelled_models(settings: Settings) -> dict[str, str]:
     raise InputError(f"models names one model twice: {', '.join(names)}")
 
 
-def _texts(settings: Settings) -> pd.DataFrame:
+def _read_texts(settings: Settings) -> pd.DataFrame:
+    """Read the user's files or folder, or else the test set, with a column a language."""
     if settings.files:
-        columns = read_aligned(list(settings.files.values()), settings.encoding)
+        columns = read_aligned(list(settings.files.values()), settings.single_encoding())
         return pd.DataFrame(dict(zip(settings.files, columns, strict=True)))
     if not settings.text_folder:
         languages = settings.lm_languages
         return load_multiparallel(settings.test_text, languages, settings.pretrained_rows)
     texts = read_texts(
-        settings.text_folder, languages=settings.folder_languages, encoding=settings.encoding
+        settings.text_folder,
+        languages=settings.folder_languages,
+        encoding=settings.single_encoding(),
     )
     if not isinstance(texts, dict):
         raise InputError(
@@ -106,14 +109,15 @@ def _texts(settings: Settings) -> pd.DataFrame:
     return pd.DataFrame(texts)
 
 
-def _paraphrases(settings: Settings, texts: pd.DataFrame) -> pd.DataFrame:
+def _read_paraphrases(settings: Settings, texts: pd.DataFrame) -> pd.DataFrame:
+    """Read the reference texts and their translations; empty if the user's text has none."""
     reference = settings.reference_language
     files = settings.paraphrase_files
     if files and settings.files:
-        columns = read_aligned([settings.files[reference], *files], settings.encoding)
+        columns = read_aligned([settings.files[reference], *files], settings.single_encoding())
     elif files:
         columns = of_equal_length(
-            [texts[reference].tolist(), *read_aligned(files, settings.encoding)],
+            [texts[reference].tolist(), *read_aligned(files, settings.single_encoding())],
             [f"{settings.text_folder} ({reference})", *files],
         )
     elif settings.files or settings.text_folder:

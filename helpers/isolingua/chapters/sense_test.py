@@ -1,4 +1,4 @@
-"""Translate ambiguous words in held-out sentences: by their senses, by a map, and by neither."""
+"""Translate ambiguous words in held-out sentences: by sense, by a map, and by link counts."""
 
 from functools import cached_property
 
@@ -15,13 +15,13 @@ from isolingua.spaces.plan import Plan
 from isolingua.spaces.senses import SENSE_METHODS, most_frequent
 from isolingua.spaces.word_rules import rules_of
 
-MOST_OCCURRENCES = 100  # of a word, to cluster
-FEWEST_TO_CLUSTER = 11
-INFLECTION_LETTERS = 2
+MOST_OCCURRENCES = 100  # of one word; it bounds the cost of encoding
+FEWEST_TO_CLUSTER = 11  # a word with ten occurrences or fewer keeps one sense
+INFLECTION_LETTERS = 2  # the test lists base forms, and German endings are this short
 
 
 def is_listed(answer: str, listed: str) -> bool:
-    """Whether the answer is one of these words, perhaps with a short ending."""
+    """Return whether the answer is one of the listed words, perhaps with a short ending."""
     return any(
         answer.startswith(word) and len(answer) - len(word) <= INFLECTION_LETTERS
         for word in listed.split()
@@ -31,7 +31,7 @@ def is_listed(answer: str, listed: str) -> bool:
 def by_nearest_sense(
     vectors: np.ndarray, occurrences: np.ndarray, translations: np.ndarray, senses: np.ndarray
 ) -> np.ndarray:
-    """For each vector, the most frequent translation of the sense with the nearest centre."""
+    """Translate each vector as the sense with the nearest centroid is most often translated."""
     centres = []
     names = []
     for sense in np.unique(senses):
@@ -42,7 +42,7 @@ def by_nearest_sense(
 
 
 class SenseTest:
-    """The sentences that the setting `sense_test` names, for an English–German pair.
+    """A test of word sense disambiguation from English to German, on the `sense_test` data.
 
     Attributes:
         pair: The pair without those sentences, and with subwords pooled.
@@ -64,9 +64,9 @@ class SenseTest:
 
     @cached_property
     def sentences(self) -> pd.DataFrame:
-        """A row for each sentence `en` that holds its `word` in that form, if the word has links.
+        """The test sentences that hold their word uninflected, where that word has links.
 
-        `right` lists the word's translations there.
+        The columns are the sentence `en`, the `word`, and its `right` translations there.
         """
         rules = rules_of(self._plan.source.words)
         table = self._held_out[self._held_out["word"].isin(self._links["word"])]
@@ -88,7 +88,7 @@ class SenseTest:
 
     @cached_property
     def _map_scores(self) -> pd.DataFrame:
-        """The CSLS of each sentence's word with each German word, by a map that never saw it."""
+        """The CSLS of each test occurrence with each German word, by a map fitted without it."""
         mapping = fit_mapping(
             self.pair.anchors(senses=True, disjoint=False),
             exclude=self.sentences["word"],
@@ -97,8 +97,10 @@ class SenseTest:
         index = mapping.index("independent")
         return pd.DataFrame(index.scores(mapping.map_source(self._vectors)), columns=index.words)
 
-    def _answer(self, rows: pd.Index, occurrences: np.ndarray, linked: np.ndarray) -> pd.DataFrame:
-        """For the sentences of one word, from its vectors and its links in the corpus."""
+    def _translate_word(
+        self, rows: pd.Index, occurrences: np.ndarray, linked: np.ndarray
+    ) -> pd.DataFrame:
+        """Return each system's answers for one word's test sentences."""
         answers = pd.DataFrame({"most frequent link": most_frequent(linked)}, index=rows)
         for method, find_senses in SENSE_METHODS.items():
             senses = np.zeros(len(linked), dtype=int)
@@ -122,7 +124,7 @@ class SenseTest:
         parts = []
         for word, rows in self.sentences.groupby("word"):
             is_word = (links["word"] == word).to_numpy()
-            parts.append(self._answer(rows.index, vectors[is_word], translations[is_word]))
+            parts.append(self._translate_word(rows.index, vectors[is_word], translations[is_word]))
         return pd.concat(parts).sort_index()
 
     @cached_property
@@ -135,7 +137,7 @@ class SenseTest:
         return pd.DataFrame(hits)
 
     def table(self) -> pd.DataFrame:
-        """Each system's accuracy in percent: on all words, and on those split or not split."""
+        """Return each system's accuracy in percent: on all words, and on split and unsplit ones."""
         groups = {"all": pd.Series(True, index=self.sentences.index)}
         for method in SENSE_METHODS:
             is_split = self.answers[f"split by {method}"]

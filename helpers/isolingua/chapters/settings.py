@@ -12,6 +12,7 @@ from isolingua.alignment.methods import ALIGNERS, SYMMETRIZE
 from isolingua.alignment.neural import DEFAULT_MODEL
 from isolingua.checked import Checked, one_of
 from isolingua.datasets.gold_links import GOLD_SETS
+from isolingua.errors import InputError
 from isolingua.lm.metrics import METRICS
 from isolingua.lm.recipe import Recipe
 from isolingua.spaces.methods import METHODS
@@ -19,7 +20,8 @@ from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.space_map import PROTOCOLS, RETRIEVALS
 
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
-FILES = (
+# The settings that name one file or folder of the user's.
+FILE_SETTINGS = (
     "source_file",
     "target_file",
     "links_file",
@@ -29,31 +31,47 @@ FILES = (
     "test_dictionary",
     "text_folder",
 )
+# A notebook that has the parameter on the left takes the one on the right too, declared or not.
+COMPANIONS = {
+    "train_dictionary": "dictionary_encoding",
+    "test_dictionary": "dictionary_encoding",
+}
 
 
-def _not_a_boolean(value: Any) -> Any:
-    return "no" if value is False else value  # YAML 1.1, which papermill reads, has no Norwegian
+def with_companions(parameters: Iterable[str]) -> list[str]:
+    """Return the parameters that a notebook takes, given those that its cell declares."""
+    declared = list(parameters)
+    companions = [COMPANIONS[name] for name in declared if name in COMPANIONS]
+    return list(dict.fromkeys(declared + companions))
 
 
-def _one_or_many(value: Any) -> Any:
+def _restore_norwegian(value: Any) -> Any:
+    """Turn False back into the language code `no`, which papermill's YAML reads as a boolean."""
+    return "no" if value is False else value
+
+
+def _as_list(value: Any) -> Any:
+    """Wrap a single value in a list."""
     return [value] if isinstance(value, str | int) else value
 
 
-def _listed(names: Iterable[str]) -> str:
+def _as_choices(names: Iterable[str]) -> str:
+    """Format names as a list for a description."""
     return ", ".join(f"`{name}`" for name in names)
 
 
 def setting(default: Any, meaning: str, **limits: Any) -> Any:
+    """Declare a setting with its default, its description and pydantic's constraints."""
     return Field(default, description=meaning, **limits)
 
 
-Code = Annotated[str, BeforeValidator(_not_a_boolean), Field(min_length=1)]
-Names = Annotated[list[str], BeforeValidator(_one_or_many), Field(min_length=1)]
+LanguageCode = Annotated[str, BeforeValidator(_restore_norwegian), Field(min_length=1)]
+Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
 Column = Annotated[NonNegativeInt | str, Field(union_mode="left_to_right")]
 
 
-class Language(Checked):
-    """What a profile uses for one language. `corpora` hold its text paired with English."""
+class LanguageSettings(Checked):
+    """A profile's choices for one language. `corpora` hold its text paired with English."""
 
     model: str = MULTILINGUAL_BERT
     corpora: Names = ["ted"]
@@ -77,16 +95,16 @@ class RunSettings(Checked):
 class TextSettings(Checked):
     """Text and links"""
 
-    languages: dict[Code, Language] = setting(
+    languages: dict[LanguageCode, LanguageSettings] = setting(
         {},
         "For each code: its `model`, its `corpora` with English, and whether it needs "
         "`subwords`. Other codes get multilingual BERT, TED and pooling.",
     )
-    source_language: Code = setting(
+    source_language: LanguageCode = setting(
         "en", "The source's code. It picks the encoder, the stop list, and the side of a file."
     )
-    target_language: Code = setting("de", "The target's code.")
-    target_languages: list[Code] = setting(
+    target_language: LanguageCode = setting("de", "The target's code.")
+    target_languages: list[LanguageCode] = setting(
         ["de", "nl", "ar"], "The languages to pair with English.", min_length=1
     )
     corpora: Names | None = setting(None, "Data sets to use in place of those of `languages`.")
@@ -97,13 +115,17 @@ class TextSettings(Checked):
         None, "A table's two columns, by name or by number from 0."
     )
     header: bool | None = setting(None, "Whether a table's first row names its columns.")
-    encoding: str | None = setting(None, "Of your text and dictionaries, if it is not UTF-8.")
+    encoding: str | tuple[str, str] | None = setting(
+        None,
+        "Your text's encoding, if it is not UTF-8. For a `source_file` and a `target_file` it "
+        "may be a pair, one for each.",
+    )
     links_file: str | None = setting(None, "Another aligner's links for your text.")
     tokenizer: Literal["auto", "words", "icu"] = setting(
         "auto", "`words` or `icu`. `auto` is `words`, unless the text has no spaces between them."
     )
     aligner: Annotated[str, one_of(ALIGNERS)] = setting(
-        "fast_align", f"One of {_listed(ALIGNERS)}."
+        "fast_align", f"One of {_as_choices(ALIGNERS)}."
     )
     aligner_model: str = setting(DEFAULT_MODEL, "The multilingual encoder of `neural`.")
     aligner_layers: list[int] | None = setting(
@@ -111,20 +133,24 @@ class TextSettings(Checked):
     )
     symmetrize: Annotated[str, one_of(SYMMETRIZE)] = setting(
         "intersect",
-        f"One of {_listed(SYMMETRIZE)}. Unless it is set, `hmm` and `neural` use the last.",
+        f"One of {_as_choices(SYMMETRIZE)}. Unless it is set, `hmm` and `neural` use the last.",
     )
     gold_links: str | None = setting(None, "The data set of Dutch gold links for chapter 1.")
     gold_languages: list[Annotated[str, one_of(GOLD_SETS)]] = setting(
-        ["de"], f"The languages to score aligners on, among {_listed(GOLD_SETS)}.", min_length=1
+        ["de"], f"The languages to score aligners on, among {_as_choices(GOLD_SETS)}.", min_length=1
     )
     dictionaries: str = setting("muse", "The data set of training and test dictionaries.")
     train_dictionary: str | None = setting(None, "Your own file of word pairs to fit on.")
     test_dictionary: str | None = setting(None, "Your own file of word pairs to score on.")
+    dictionary_encoding: str | None = setting(
+        None, "The encoding of those two files, if it is not UTF-8."
+    )
 
 
 class AnchorSettings(AnchorOptions):
     """Anchors"""
 
+    # `AnchorOptions` has the defaults of `build_anchors`. These four depend on the languages.
     source_model: str | None = setting(
         None, "A hub name, `name@revision` or a folder. By default as `languages` says."
     )
@@ -132,7 +158,7 @@ class AnchorSettings(AnchorOptions):
     subwords: bool | None = setting(  # type: ignore[assignment]
         None, "Pool the pieces of a split word, or leave it out. By default as `languages` says."
     )
-    stop_words: Code | list[str] | None = setting(  # type: ignore[assignment]
+    stop_words: LanguageCode | list[str] | None = setting(  # type: ignore[assignment]
         None, "Words never clustered: a list, or a language code. By default the source's."
     )
 
@@ -145,8 +171,12 @@ class MappingSettings(Checked):
     supervision: Literal["dictionary", "links"] = setting(
         "dictionary", "Fit on the anchors that the training `dictionary` confirms, or all `links`."
     )
-    method: Annotated[str, one_of(METHODS)] = setting("procrustes", f"One of {_listed(METHODS)}.")
-    protocol: Annotated[str, one_of(PROTOCOLS)] = setting("linked", f"One of {_listed(PROTOCOLS)}.")
+    method: Annotated[str, one_of(METHODS)] = setting(
+        "procrustes", f"One of {_as_choices(METHODS)}."
+    )
+    protocol: Annotated[str, one_of(PROTOCOLS)] = setting(
+        "linked", f"One of {_as_choices(PROTOCOLS)}."
+    )
     retrieval: Annotated[str, one_of(RETRIEVALS)] = setting("csls", "`csls` or `nn`.")
     csls_k: PositiveInt = setting(10, "The neighbours of CSLS.")
     full_table: bool = setting(True, "Whether to score all the rows of the paper's table too.")
@@ -163,7 +193,7 @@ class MappingSettings(Checked):
 class ControlSettings(Checked):
     """Baselines and controls"""
 
-    static_vectors: dict[Code, str] | Literal["train", "wikipedia"] = setting(
+    static_vectors: dict[LanguageCode, str] | Literal["train", "wikipedia"] = setting(
         "train",
         "`train`, `wikipedia`, or a file of vectors for each language code. The first 200,000 "
         "rows are read.",
@@ -198,24 +228,26 @@ class ScoringSettings(Checked):
         None, "Several such models to compare, in place of `model`: a list, or one for each label."
     )
     compare_by: Annotated[str, one_of(METRICS)] = setting(
-        "bpc", f"The metric that compares the `models`: one of {_listed(METRICS)}."
+        "bpc", f"The metric that compares the `models`: one of {_as_choices(METRICS)}."
     )
     start_token: bool = setting(True, "Whether one start token goes before each text.")
     window: PositiveInt | None = setting(None, "The most tokens fed at once.")
     dtype: Literal["float32", "bfloat16", "float16"] = setting(
         "float32", "`float32`, `bfloat16` or `float16`."
     )
-    lm_languages: list[Code] = setting(["en", "de"], "The languages to compare.", min_length=2)
-    reference_language: Code = setting("en", "The language that BPEC and IP compare with.")
+    lm_languages: list[LanguageCode] = setting(
+        ["en", "de"], "The languages to compare.", min_length=2
+    )
+    reference_language: LanguageCode = setting("en", "The language that BPEC and IP compare with.")
     test_text: str = setting("flores200", "A data set to test on.")
     pretrained_rows: PositiveInt = setting(200, "Test rows for the pretrained model.")
-    files: dict[Code, str] | None = setting(
+    files: dict[LanguageCode, str] | None = setting(
         None, "A file of text for each language code.", min_length=1
     )
     text_folder: str | None = setting(
         None, "A folder with a file for each language, named as FLORES or NTREX names them."
     )
-    folder_languages: Annotated[list[Code], BeforeValidator(_one_or_many)] | None = setting(
+    folder_languages: Annotated[list[LanguageCode], BeforeValidator(_as_list)] | None = setting(
         None, "The languages to take from `text_folder`. By default all.", min_length=1
     )
     paraphrases: str = setting("wmt19-paraphrases", "The data set of paraphrases.")
@@ -231,7 +263,7 @@ class TrainingSettings(Checked):
     training_text: Names = setting(["ted"], "Data sets of the catalogue to train on.")
     recipe: Recipe = setting(Recipe(), "Changes to the small models' size and schedule.")
     joint_vocabulary: int = setting(4096, "The multilingual model's vocabulary.", ge=257)
-    seeds: Annotated[list[NonNegativeInt], BeforeValidator(_one_or_many)] = setting(
+    seeds: Annotated[list[NonNegativeInt], BeforeValidator(_as_list)] = setting(
         [0], "One training run for each.", min_length=1
     )
     paraphrase_corpora: Names | None = setting(
@@ -246,7 +278,7 @@ class ReferenceSettings(Checked):
     """Many references"""
 
     references: str = setting("wmt14-references", "The data set with many translations a sentence.")
-    translated_languages: Annotated[list[Code], BeforeValidator(_one_or_many)] = setting(
+    translated_languages: Annotated[list[LanguageCode], BeforeValidator(_as_list)] = setting(
         ["de", "fr"], "The languages of those translations.", min_length=1
     )
     shared_text: Names = setting(
@@ -274,13 +306,14 @@ class Settings(
     ReferenceSettings,
     SweepSettings,
 ):
-    """All the groups, under flat names. A chapter adds settings of its own in a subclass."""
+    """Every setting of every group. A notebook adds settings of its own in a subclass."""
 
-    def for_language(self, code: str) -> Language:
-        return self.languages.get(code, Language())
+    def for_language(self, code: str) -> LanguageSettings:
+        """Return the profile's choices for a language, or the defaults if it has none."""
+        return self.languages.get(code, LanguageSettings())
 
     def aligner_options(self, method: str) -> dict[str, Any]:
-        """The keywords that `align` and `train_aligner` get for this method."""
+        """Return the keywords of `align` and `train_aligner` for this method."""
         if not ALIGNERS[method].has_encoder:
             return {}
         return {
@@ -290,9 +323,18 @@ class Settings(
             "scheduler": self.scheduler,
         }
 
+    def single_encoding(self) -> str | None:
+        """Return `encoding` for text that is not a source and a target file. Refuse a pair."""
+        if isinstance(self.encoding, tuple):
+            raise InputError(
+                "encoding can be a pair only for a source_file and a target_file; "
+                "give one encoding for all of these files"
+            )
+        return self.encoding
+
     def input_files(self) -> list[str]:
-        """The user's own files among the settings."""
-        files = [getattr(self, name) for name in FILES]
+        """Return the user's own files and folders that the settings name."""
+        files = [getattr(self, name) for name in FILE_SETTINGS]
         for by_language in (self.files, self.static_vectors):
             if isinstance(by_language, dict):
                 files += by_language.values()

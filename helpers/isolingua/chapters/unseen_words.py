@@ -11,7 +11,7 @@ from isolingua.spaces.word_rules import LANGUAGE_AWARE, WordRules, keyed_diction
 
 
 class UnseenWords:
-    """Splits the half of a pair's text from which `disjoint` takes its source vectors.
+    """Removes the test words from the half of a pair's text that gives `disjoint` its sources.
 
     Attributes:
         deleted: The source sentences of that half that hold a test word.
@@ -40,6 +40,6 @@ class UnseenWords:
         self.rest = half.without(self.deleted, "holds a test word")
 
     def hits(self, words: Iterable[str], answers: Iterable[str]) -> list[bool]:
-        """Whether the test dictionary lists each answer for its word."""
+        """Return whether the test dictionary lists each answer for its word."""
         cases = zip(words, answers, strict=True)
         return [answer in self._test.get(word, ()) for word, answer in cases]

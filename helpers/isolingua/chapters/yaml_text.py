@@ -1,4 +1,4 @@
-"""YAML for profiles, grids and parameters. Values stay text, so that `no` is still Norwegian."""
+"""Read YAML for profiles, grids and parameters. Scalars stay text, so `no` is Norwegian."""
 
 from pathlib import Path
 from typing import Any
@@ -8,41 +8,43 @@ import yaml
 from isolingua.errors import InputError
 from isolingua.io.text import read_lines
 
+# Limits that refuse a runaway document quickly. A real profile or grid is far below them.
 MAX_DEPTH = 20
-MAX_VALUES = 100_000  # an alias counts for all that it stands for
+MAX_VALUES = 100_000  # an alias counts as the values that it expands to
 
 
-def _refusal(event: yaml.Event, problem: str) -> yaml.MarkedYAMLError:
+def _error_at(event: yaml.Event, problem: str) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]
 
 
-def _require_modest(text: str) -> None:
-    """Measure a document without building it."""
+def _check_size(text: str) -> None:
+    """Refuse a document that is too deep or too large, without building it."""
     values = 0
-    open_collections: list[tuple[str | None, int]] = []  # each one's anchor, and the values before
-    anchored: dict[str | None, int] = {}
+    # For each open list or mapping: its anchor, and the count of values when it opened.
+    open_collections: list[tuple[str | None, int]] = []
+    anchor_sizes: dict[str | None, int] = {}
     for event in yaml.parse(text, yaml.BaseLoader):
         if isinstance(event, yaml.CollectionStartEvent):
             open_collections.append((event.anchor, values))
             values += 1
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = open_collections.pop()
-            anchored[anchor] = values - before
+            anchor_sizes[anchor] = values - before
         elif isinstance(event, yaml.NodeEvent):
-            values += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+            values += anchor_sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if len(open_collections) > MAX_DEPTH:
-            raise _refusal(event, f"it is nested more than {MAX_DEPTH} deep")
+            raise _error_at(event, f"it is nested more than {MAX_DEPTH} deep")
         if values > MAX_VALUES:
-            raise _refusal(event, f"it holds more than {MAX_VALUES:,} values")
+            raise _error_at(event, f"it holds more than {MAX_VALUES:,} values")
 
 
 def _load(text: str) -> Any:
-    _require_modest(text)
+    _check_size(text)
     return yaml.load(text, yaml.BaseLoader)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    """A file of `name: value` lines."""
+    """Read a YAML file of `name: value` lines. Every scalar is returned as a string."""
     try:
         content = _load("\n".join(read_lines(path)))
     except yaml.YAMLError as error:
@@ -56,7 +58,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def parse_value(name: str, value: Any) -> Any:
-    """Lists, mappings and None arrive as text from a command line."""
+    """Parse a list, a mapping or None that a command line gave as text. Keep any other value."""
     if not isinstance(value, str):
         return value
     if value in ("", "null", "None"):

@@ -1,26 +1,8 @@
-"""The book's figures: one style, and a function for each kind."""
+"""The book's figures: one style, and a function for each kind. `__init__.pyi` lists them."""
 
-from isolingua.plots.languages import labelled_points, metric_curves
-from isolingua.plots.models import metric_panels, model_gaps
-from isolingua.plots.scores import intervals, paraphrase_ranges, surprisal
-from isolingua.plots.style import COLOURS, grid, label, log_axis, panels
-from isolingua.plots.words import cloud, link_grid, spheres, word_map
+import lazy_loader
 
-__all__ = [
-    "COLOURS",
-    "cloud",
-    "grid",
-    "intervals",
-    "label",
-    "labelled_points",
-    "link_grid",
-    "log_axis",
-    "metric_curves",
-    "metric_panels",
-    "model_gaps",
-    "panels",
-    "paraphrase_ranges",
-    "spheres",
-    "surprisal",
-    "word_map",
-]
+from isolingua.extras import require_extra
+
+require_extra("book")
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -16,8 +16,8 @@ from matplotlib.text import Text
 
 from isolingua.errors import warn
 
-# It ships with matplotlib and has a box for every character. Asked for by name, it draws them
-# without matplotlib's warning for each.
+# This font ships with matplotlib, and draws a box for any character. Naming it avoids matplotlib's
+# warning for each missing glyph.
 LAST_RESORT = "Last Resort High-Efficiency"
 _CJK = "Noto Sans CJK (fonts-noto-cjk on Debian and Ubuntu)"
 _SYMBOLS = "Noto Sans Symbols 2 or Noto Emoji"
@@ -32,7 +32,8 @@ _TO_INSTALL = {
 _warned: WeakKeyDictionary[FigureBase, set[str]] = WeakKeyDictionary()
 
 
-def _covered(path: str, characters: set[str]) -> set[str]:
+def _covered_characters(path: str, characters: set[str]) -> set[str]:
+    """Return those of the characters that a font file has a glyph for."""
     try:
         font = font_manager.get_font(path)
     except (OSError, RuntimeError):  # matplotlib's list of fonts outlives their files
@@ -41,7 +42,7 @@ def _covered(path: str, characters: set[str]) -> set[str]:
 
 
 def _font_file(properties: FontProperties, family: str) -> str:
-    """The file that matplotlib will use. It remembers the answer, and so stays quiet later."""
+    """Find a family's font file quietly. matplotlib caches the answer, and logs nothing later."""
     wanted = properties.copy()
     wanted.set_family(family)
     logger = logging.getLogger(font_manager.__name__)
@@ -55,8 +56,8 @@ def _font_file(properties: FontProperties, family: str) -> str:
         logger.setLevel(level)
 
 
-def _missing(text: Text) -> set[str]:
-    """The visible characters of a text that none of its fonts has."""
+def _missing_characters(text: Text) -> set[str]:
+    """Return the visible characters of a text that none of its fonts has."""
     missing = {
         character
         for character in text.get_text()
@@ -64,7 +65,7 @@ def _missing(text: Text) -> set[str]:
     }
     for family in text.get_fontfamily():
         if missing:
-            missing -= _covered(_font_file(text.get_fontproperties(), family), missing)
+            missing -= _covered_characters(_font_file(text.get_fontproperties(), family), missing)
     return missing
 
 
@@ -76,18 +77,18 @@ def _add_new_fonts() -> None:
             font_manager.fontManager.addfont(path)
 
 
-def _preference(entry: FontEntry) -> tuple[bool, bool, str]:
-    """Sorts first the fonts that look most like the default."""
+def _font_rank(entry: FontEntry) -> tuple[bool, bool, str]:
+    """Return a sort key that puts the fonts most like the default first."""
     return "Sans" not in entry.name, "Mono" in entry.name, entry.name
 
 
 def _families_for(characters: set[str]) -> list[str]:
-    """Few installed families that between them have as many of the characters as can be had."""
+    """Choose a few installed font families that cover the characters, by greedy set cover."""
     coverage: dict[str, set[str]] = {}
-    for entry in sorted(font_manager.fontManager.ttflist, key=_preference):
+    for entry in sorted(font_manager.fontManager.ttflist, key=_font_rank):
         is_placeholder = entry.name.replace(" ", "").lstrip(".").startswith("LastResort")
         if entry.style == "normal" and not is_placeholder and entry.name not in coverage:
-            coverage[entry.name] = _covered(entry.fname, characters)
+            coverage[entry.name] = _covered_characters(entry.fname, characters)
     families = []
     left = set(characters)
     while any(covered & left for covered in coverage.values()):
@@ -98,12 +99,13 @@ def _families_for(characters: set[str]) -> list[str]:
 
 
 def _add_family(text: Text, family: str) -> None:
+    """Append a family to a text's fonts, and look it up before matplotlib would log doing so."""
     text.set_fontfamily([*text.get_fontfamily(), family])
     _font_file(text.get_fontproperties(), family)
 
 
-def _warn_of(figure: FigureBase, characters: set[str]) -> None:
-    """One warning that names each script which this figure has not been warned of."""
+def _warn_of_scripts(figure: FigureBase, characters: set[str]) -> None:
+    """Warn of the scripts that no font covers, once for each figure and script."""
     examples = defaultdict(list)
     for character in sorted(characters):
         examples[script_name(script(character))].append(character)
@@ -133,25 +135,25 @@ def use_fallback_fonts(figure: FigureBase) -> None:
         for axis in (axes.xaxis, axes.yaxis):
             if axis.units is not None:
                 axis.get_ticklabels()
-    texts = [text for text in figure.findobj(Text) if _missing(text)]
+    texts = [text for text in figure.findobj(Text) if _missing_characters(text)]
     if not texts:
         return
     _add_new_fonts()
-    families = _families_for(set().union(*map(_missing, texts)))
+    families = _families_for(set().union(*map(_missing_characters, texts)))
     unavailable: set[str] = set()
     for text in texts:
         for family in families:
-            if _missing(text):
+            if _missing_characters(text):
                 _add_family(text, family)
-        if _missing(text):
-            unavailable |= _missing(text)
+        if _missing_characters(text):
+            unavailable |= _missing_characters(text)
             _add_family(text, LAST_RESORT)
     if unavailable:
-        _warn_of(figure, unavailable)
+        _warn_of_scripts(figure, unavailable)
 
 
 class FallbackFigure(Figure):
-    """A figure that finds fonts for its texts when it is drawn, whoever has added them."""
+    """A figure that adds fallback fonts to all its texts each time it is drawn."""
 
     def draw(self, renderer: RendererBase) -> None:
         use_fallback_fonts(self)

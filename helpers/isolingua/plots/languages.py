@@ -1,30 +1,25 @@
-"""Pictures of many languages at once: their curves over training, and two scores of each."""
+"""Figures of many languages at once: training curves, and labelled scatter plots."""
 
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.text import Annotation
 from matplotlib.ticker import EngFormatter, MaxNLocator
-from matplotlib.transforms import Bbox
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
 from isolingua.plots.style import (
     COLOURS,
     Caption,
-    find_fonts,
     label,
+    label_points,
     legend_below,
-    look,
     panels,
     require_columns,
+    series_style,
 )
 
 ARROWS = " ↑↓"
-# Where a label may stand, in points across and up from its dot; the best place comes first.
-SIDES = [(3, 0), (-3, 0), (0, 3), (0, -3), (2, 2), (-2, -2), (-2, 2), (2, -2), (0, 7), (0, -7)]
-DOT_PIXELS = 3  # from a dot's centre to its edge
 
 
 @type_checked
@@ -34,9 +29,13 @@ def metric_curves(
     metrics: Mapping[str, str],
     highlight: Sequence[str] | None = None,
 ) -> None:
-    """A panel for each of six metrics and a line a language, over the tokens `seen` in training.
+    """Draw training curves, with a panel for each of six metrics and a line for each language.
 
-    `metrics` gives each column's heading. If there is a `highlight`, all other languages are grey.
+    Args:
+        title: The figure's title.
+        table: The columns `language`, `seen` (training tokens), and one for each metric.
+        metrics: The heading of each metric's column.
+        highlight: The languages to colour, with all others in grey. By default all are coloured.
     """
     require_columns(table, "language", "seen", *metrics)
     if len(metrics) != 6:
@@ -46,7 +45,7 @@ def metric_curves(
     all_axes = panels(title, 3, 2, height=5.8)
     for axes, (metric, heading) in zip(all_axes, metrics.items(), strict=True):
         for number, language in enumerate(coloured):
-            colour, marker = look(number)
+            colour, marker = series_style(number)
             curve = table[table["language"] == language].groupby("seen")[metric].mean()
             axes.plot(curve, color=colour, marker=marker, markersize=5, label=language)
         for number, (_, rows) in enumerate(others.groupby("language")):
@@ -60,38 +59,11 @@ def metric_curves(
     legend_below(all_axes[0], min(len(coloured) + 1, 7))
 
 
-def _move(text: Annotation, side: tuple[int, int]) -> None:
-    across, up = side
-    text.set_position(side)
-    text.set(ha="left" if across > 0 else "right" if across < 0 else "center")
-    text.set(va="bottom" if up > 0 else "top" if up < 0 else "center")
-
-
-def _move_to_free_side(text: Annotation, taken: list[Bbox]) -> None:
-    """Put a label on the side of its point where it covers the least of these boxes."""
-
-    def covered(side: tuple[int, int]) -> float:
-        _move(text, side)
-        extent = text.get_window_extent()
-        overlaps = [Bbox.intersection(extent, box) for box in taken]
-        return sum(overlap.width * overlap.height for overlap in overlaps if overlap is not None)
-
-    _move(text, min(SIDES, key=covered))
-
-
 @type_checked
 def labelled_points(axes: Axes, x: pd.Series, y: pd.Series) -> None:
-    """Write each label of the index where its two values meet, if it has both."""
+    """Draw a scatter plot of `y` against `x`, matched and labelled by their index."""
     points = pd.DataFrame({"x": x, "y": y}).dropna()
     axes.scatter(points["x"], points["y"], s=12, color=COLOURS[0])
     axes.margins(0.1)
-    axes.autoscale_view()
-    centres = axes.transData.transform(points.to_numpy(float))
-    taken = [Bbox([centre, centre]).padded(DOT_PIXELS) for centre in centres]
-    for name, point in points.iterrows():
-        text = axes.annotate(
-            str(name), (point["x"], point["y"]), (0, 0), textcoords="offset points", size=9
-        )
-        _move_to_free_side(text, taken)
-        taken.append(text.get_window_extent())
-    find_fonts(axes)
+    names = [str(name) for name in points.index]
+    label_points(axes, points.to_numpy(float), names, ["0.15"] * len(names))

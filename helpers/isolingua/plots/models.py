@@ -1,4 +1,4 @@
-"""Pictures of language models' scores, with a row for each language."""
+"""Figures of language models' scores, with a row for each language."""
 
 import textwrap
 from collections.abc import Sequence
@@ -15,14 +15,14 @@ from isolingua.errors import InputError
 from isolingua.lm.metrics import METRICS
 from isolingua.lm.model_comparison import UNRESOLVED, VOID, ModelComparison
 from isolingua.plots.scores import intervals
-from isolingua.plots.style import Caption, label, look, panels, require_columns
+from isolingua.plots.style import Caption, label, panels, require_columns, series_style
 
 LONGEST_NAME = 24  # characters; a longer one would squeeze the panel
 
 
 @type_checked
 def metric_panels(title: Caption, table: pd.DataFrame, metrics: Sequence[str]) -> None:
-    """A panel for each of these metrics, from the table of `metric_intervals`."""
+    """Draw the table of `metric_intervals`, with a panel for each of these metrics."""
     require_columns(table, "language", "metric")
     if isinstance(metrics, str) or not len(metrics):
         raise InputError("metrics must be a list of names, such as ['bpc', 'ip']")
@@ -45,7 +45,7 @@ def metric_panels(title: Caption, table: pd.DataFrame, metrics: Sequence[str]) -
 
 @type_checked
 def model_gaps(title: Caption, comparison: ModelComparison, baseline: str | None = None) -> None:
-    """Each model's gap to one of them, by default the first, and each language's best model."""
+    """Draw each model's gap to a baseline (by default the first), and each language's best."""
     models = list(comparison.values.columns)
     baseline = models[0] if baseline is None else baseline
     if baseline not in models:
@@ -58,8 +58,8 @@ def model_gaps(title: Caption, comparison: ModelComparison, baseline: str | None
 
     handles = []
     for number, model in enumerate(others):
-        colour, marker = look(number)
-        gaps = _against(comparison.gaps, model, baseline).loc[languages]
+        colour, marker = series_style(number)
+        gaps = _gaps_to_baseline(comparison.gaps, model, baseline).loc[languages]
         y = np.arange(len(languages)) + (number - (len(others) - 1) / 2) * 0.8 / len(others)
         faces = np.where(gaps["better"].isin([UNRESOLVED, VOID]), "white", colour)
         axes.hlines(y, gaps["low"], gaps["high"], colour, linewidth=1.5)
@@ -71,7 +71,7 @@ def model_gaps(title: Caption, comparison: ModelComparison, baseline: str | None
         handles.append(hollow)
     axes.figure.legend(handles=handles, loc="outside lower center", ncols=2)
     axes.axvline(0, color="black", linewidth=1)
-    _name_rows(axes, comparison.best, names)
+    _label_rows(axes, comparison.best, names)
 
     metric = METRICS[comparison.metric]
     direction = "← worse | better →" if metric.higher_is_easier else "← better | worse →"
@@ -82,8 +82,8 @@ def model_gaps(title: Caption, comparison: ModelComparison, baseline: str | None
     label(axes, caption, "language")
 
 
-def _against(gaps: pd.DataFrame, model: str, baseline: str) -> pd.DataFrame:
-    """One pair's rows by language, turned round if the comparison has them the other way."""
+def _gaps_to_baseline(gaps: pd.DataFrame, model: str, baseline: str) -> pd.DataFrame:
+    """Return one model's gaps to the baseline by language, negated if stored the other way."""
     rows = gaps[(gaps["model"] == model) & (gaps["baseline"] == baseline)]
     if len(rows):
         return rows.set_index("language")
@@ -92,7 +92,7 @@ def _against(gaps: pd.DataFrame, model: str, baseline: str) -> pd.DataFrame:
 
 
 def _short_names(models: list[str]) -> dict[str, str]:
-    """Long labels lose their middles. If that makes two alike, they are wrapped instead."""
+    """Shorten long labels in the middle, or wrap them if two would then be alike."""
     half = LONGEST_NAME // 2
     names = {}
     for model in models:
@@ -103,8 +103,8 @@ def _short_names(models: list[str]) -> dict[str, str]:
     return {model: textwrap.fill(str(model), LONGEST_NAME) for model in models}
 
 
-def _name_rows(axes: Axes, best: pd.Series, names: dict[str, str]) -> None:
-    """The languages on the left, and their best models on the right."""
+def _label_rows(axes: Axes, best: pd.Series, names: dict[str, str]) -> None:
+    """Label the rows with their languages on the left, and their best models on the right."""
     places = range(len(best))
     axes.set_yticks(places, list(best.index))
     axes.set_ylim(len(best) - 0.5, -0.5)

@@ -1,4 +1,4 @@
-"""Pictures of scores: intervals, paraphrase ranges and surprisal."""
+"""Figures of scores: confidence intervals, paraphrase ranges and surprisal."""
 
 from collections.abc import Hashable, Sequence
 
@@ -12,11 +12,11 @@ from isolingua.errors import InputError
 from isolingua.plots.style import (
     COLOURS,
     Caption,
-    find_fonts,
+    ensure_fonts,
     legend_below,
-    look,
     panels,
     require_columns,
+    series_style,
 )
 
 
@@ -24,14 +24,22 @@ from isolingua.plots.style import (
 def intervals(
     axes: Axes, table: pd.DataFrame, value: Hashable, row: Hashable, hue: Hashable = None
 ) -> None:
-    """A dot at each `value`, on a line from `low` to `high`."""
+    """Draw a dot plot with confidence intervals.
+
+    Args:
+        axes: Where to draw.
+        table: A row for each dot, with its interval in the columns `low` and `high`.
+        value: The column of the dots' values.
+        row: The column that names the rows of the plot.
+        hue: The column that tells apart the dots of one row, by colour and marker.
+    """
     require_columns(table, value, row, "low", "high")
     if hue and hue not in table.index.names:
         require_columns(table, hue)
     places = {name: place for place, name in enumerate(table[row].unique())}
     groups = list(table.groupby(hue, sort=False)) if hue else [("", table)]
     for number, (name, rows) in enumerate(groups):
-        colour, marker = look(number)
+        colour, marker = series_style(number)
         shift = (number - (len(groups) - 1) / 2) * 0.7 / len(groups)
         y = rows[row].map(places).astype(float) + shift
         axes.hlines(y, rows["low"], rows["high"], colour, linewidth=1.5)
@@ -44,7 +52,7 @@ def intervals(
             axes.axhspan(place - 0.5, place + 0.5, color="0.96", zorder=0)
         if not axes.figure.legends:
             legend_below(axes, len(groups))
-    find_fonts(axes)
+    ensure_fonts(axes)
 
 
 @type_checked
@@ -54,7 +62,14 @@ def paraphrase_ranges(
     paraphrases: Sequence[Sequence[float]] | np.ndarray,
     rows: int = 250,
 ) -> None:
-    """Evenly spaced rows, sorted by the reference, each against its paraphrases' range."""
+    """Draw each text's score against the range of its paraphrases' scores.
+
+    Args:
+        axes: Where to draw.
+        reference: A score for each text. The texts are sorted by it.
+        paraphrases: A row of scores for each text.
+        rows: The most texts to draw, evenly spaced in that order.
+    """
     scores = np.asarray(reference)
     other_scores = np.asarray(paraphrases)
     if scores.ndim != 1 or other_scores.ndim != 2 or len(scores) != len(other_scores):
@@ -75,7 +90,7 @@ def paraphrase_ranges(
 
 @type_checked
 def surprisal(title: Caption, tokens: pd.DataFrame, names: Sequence[str]) -> None:
-    """Each text as a row of tokens, with the bits that each one costs above it."""
+    """Draw each token's surprisal in bits, from `score_tokens`, in a panel for each text."""
     require_columns(tokens, "text", "token", "nats")
     bits = tokens["nats"] / np.log(2)
     height = 1.3 * len(names) + 0.5

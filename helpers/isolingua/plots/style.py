@@ -1,11 +1,13 @@
-"""The look that all figures share."""
+"""The style and the building blocks that all figures share."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 import seaborn as sns
+from adjustText import adjust_text
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
@@ -26,13 +28,16 @@ COLOURS = [
     "#882255",
 ]
 MARKERS = "os^DvP*X<"
-WIDTH = 7.2  # inches
+WIDTH = 7.2  # inches, the width of a page's text
+# adjustText stops after a second unless it is given a number of steps, and would then place labels
+# differently from run to run.
+LABEL_STEPS = 200
 
 Caption = str | float | None
 
 
 def use_style() -> None:
-    """Give the book's look to the figures that follow."""
+    """Apply the book's style to all later figures."""
     settings = {
         "figure.dpi": 120,
         "figure.constrained_layout.use": True,
@@ -48,14 +53,15 @@ def use_style() -> None:
 
 
 def require_columns(table: pd.DataFrame, *names: Hashable) -> None:
+    """Refuse a table that lacks one of these columns."""
     for name in names:
         if name not in table.columns:
             columns = ", ".join(map(str, table.columns))
             raise InputError(f"the table has no column {name!r}; it has {columns}")
 
 
-def look(number: int) -> tuple[str, str]:
-    """The colour and marker of a series. When the colours come round again, the markers shift."""
+def series_style(number: int) -> tuple[str, str]:
+    """Return the colour and marker of a series. When the colours repeat, the markers shift."""
     turn, place = divmod(number, len(COLOURS))
     return COLOURS[place], MARKERS[(place + turn) % len(MARKERS)]
 
@@ -64,9 +70,18 @@ def look(number: int) -> tuple[str, str]:
 def panels(
     title: Caption, columns: int = 1, rows: int = 1, height: float = 3.2, **options: Any
 ) -> Any:
-    """The axes of a new figure: one, or a flat array of several.
+    """Create a titled figure of the page's width, and return its axes.
 
     Text in a script that the default font lacks is drawn in an installed font that has it.
+
+    Args:
+        title: The figure's title.
+        columns, rows: The number of panels across and down.
+        height: The figure's height in inches.
+        options: Further keywords of `matplotlib.pyplot.subplots`.
+
+    Returns:
+        The axes of a single panel, or a flat array of several.
     """
     if columns < 1 or rows < 1 or height <= 0:
         raise InputError("a figure needs at least one column and one row, and a height above 0")
@@ -78,13 +93,13 @@ def panels(
 
 @type_checked
 def label(axes: Axes, x: Caption, y: Caption, title: Hashable = "") -> None:
-    """Name the two axes, and give the panel a title."""
+    """Label the x and y axes, and give the panel a title."""
     axes.set(xlabel=x, ylabel=y, title=title)
-    find_fonts(axes)
+    ensure_fonts(axes)
 
 
-def find_fonts(axes: Axes) -> None:
-    """See to the fonts of a figure that does not come from `panels`, which sees to its own."""
+def ensure_fonts(axes: Axes) -> None:
+    """Add fallback fonts to a figure, unless it is from `panels` and so adds its own."""
     if not isinstance(axes.figure, FallbackFigure):
         use_fallback_fonts(axes.figure)
 
@@ -94,7 +109,7 @@ def log_axis(axes: Axes, which: str = "x") -> None:
     """Make the `"x"` or the `"y"` axis logarithmic, with ticks such as 200, 500 and 1k."""
     if not hasattr(axes, f"{which}axis"):
         raise InputError(f'which must be "x" or "y", not {which!r}')
-    getattr(axes, f"set_{which}scale")("log")
+    axes.set(**{f"{which}scale": "log"})
     axis = getattr(axes, f"{which}axis")
     low, high = axis.get_data_interval()
     multiples = (1, 2, 5) if high < 50 * low else (1,)
@@ -105,14 +120,14 @@ def log_axis(axes: Axes, which: str = "x") -> None:
 
 @type_checked
 def grid(axes: Axes, table: pd.DataFrame, scale: str | None = None, **options: Any) -> None:
-    """A table as a heat map; `scale` names its colour bar. The options are `seaborn.heatmap`'s."""
+    """Draw a table as a heat map. `scale` labels a colour bar; `options` go to seaborn."""
     options.setdefault("cmap", "Blues")
     options.setdefault("xticklabels", True)
     options.setdefault("yticklabels", False)
     sns.heatmap(table, ax=axes, cbar=bool(scale), cbar_kws={"label": scale}, **options)
     axes.tick_params(length=0)
     axes.set_yticks([row + 0.5 for row in range(len(table))], table.index, rotation=0)
-    find_fonts(axes)
+    ensure_fonts(axes)
 
 
 @type_checked
@@ -123,3 +138,20 @@ def legend_below(axes: Axes, columns: int) -> None:
     if legend:
         legend.remove()
     axes.figure.legend(handles, names, loc="outside lower center", ncols=columns)
+
+
+def label_points(
+    axes: Axes, points: np.ndarray, names: Sequence[str], colours: Sequence[str]
+) -> None:
+    """Label each point, clear of the other labels and points, with a line back to it.
+
+    Call it last: the labels are placed for the axes' present limits and size.
+    """
+    texts = []
+    for (x, y), name, colour in zip(points, names, colours, strict=True):
+        texts.append(axes.text(x, y, name, size=9, color=colour, ha="center", va="center"))
+    ensure_fonts(axes)
+    line = {"arrowstyle": "-", "color": "0.5", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 2}
+    adjust_text(
+        texts, ax=axes, iter_lim=LABEL_STEPS, expand=(1.3, 1.5), min_arrow_len=0, arrowprops=line
+    )

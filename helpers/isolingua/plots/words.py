@@ -1,4 +1,4 @@
-"""Pictures of words: their links, and their vectors."""
+"""Figures of words: their links, and their vectors."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -11,13 +11,24 @@ from sklearn.manifold import TSNE
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
-from isolingua.plots.style import COLOURS, MARKERS, find_fonts, label, legend_below, panels
+from isolingua.plots.style import (
+    COLOURS,
+    MARKERS,
+    ensure_fonts,
+    label,
+    label_points,
+    legend_below,
+    panels,
+    series_style,
+)
 from isolingua.text.vectors import Vectors
 
-Cells = Sequence[tuple[int, int]]
+SPHERE_POINTS = 500  # more would hide the sphere and each other
+
+LinkList = Sequence[tuple[int, int]]
 
 
-def _cell_set(cells: Cells, name: str) -> set[tuple[int, int]]:
+def _link_set(cells: LinkList, name: str) -> set[tuple[int, int]]:
     try:
         return {(int(i), int(j)) for i, j in cells}
     except (TypeError, ValueError):
@@ -25,10 +36,12 @@ def _cell_set(cells: Cells, name: str) -> set[tuple[int, int]]:
 
 
 @type_checked
-def link_grid(source: Sequence[str], target: Sequence[str], forward: Cells, reverse: Cells) -> None:
-    """One sentence pair, with a mark for each link of either direction."""
-    forward_cells = _cell_set(forward, "forward")
-    reverse_cells = _cell_set(reverse, "reverse")
+def link_grid(
+    source: Sequence[str], target: Sequence[str], forward: LinkList, reverse: LinkList
+) -> None:
+    """Draw one sentence pair's alignment matrix, marking the links of each direction."""
+    forward_cells = _link_set(forward, "forward")
+    reverse_cells = _link_set(reverse, "reverse")
     kinds = {
         "both directions": forward_cells & reverse_cells,
         "forward only": forward_cells - reverse_cells,
@@ -53,7 +66,14 @@ def cloud(
     translations: Iterable[str],
     senses: np.ndarray | Sequence[int],
 ) -> None:
-    """Occurrences on their two principal components, with a star at each sense's centre."""
+    """Draw a word's occurrences on two principal components, with a star at each sense's centre.
+
+    Args:
+        axes: Where to draw.
+        x: A vector for each occurrence.
+        translations: The word that each is linked to. The two most frequent get colours.
+        senses: The sense of each.
+    """
     names = pd.Series(list(translations))
     senses = np.asarray(senses)
     if np.ndim(x) != 2 or not len(x) == len(names) == len(senses):
@@ -70,14 +90,14 @@ def cloud(
     across, up = centres.T
     axes.scatter(across, up, s=200, c="black", marker="*", edgecolors="white", label="sense centre")
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2, columnspacing=0.5)
-    find_fonts(axes)
+    ensure_fonts(axes)
 
 
-def _on_the_sphere(vectors: np.ndarray) -> np.ndarray:
-    """At most 500 of the vectors, on their three leading directions and at length 1."""
+def _project_to_sphere(vectors: np.ndarray) -> np.ndarray:
+    """Project a sample of the vectors on their top three singular vectors, at unit norm."""
     if np.ndim(vectors) != 2 or min(np.shape(vectors)) < 3:
         raise InputError("each space of a stage must be an array of at least 3 rows and 3 columns")
-    shown = vectors[:: len(vectors) // 500 + 1]
+    shown = vectors[:: len(vectors) // SPHERE_POINTS + 1]
     directions = np.linalg.svd(shown, full_matrices=False)[2][:3]
     points = shown @ directions.T
     points *= np.sign(points.mean(axis=0)) / np.linalg.norm(points, axis=1, keepdims=True)
@@ -86,7 +106,7 @@ def _on_the_sphere(vectors: np.ndarray) -> np.ndarray:
 
 @type_checked
 def spheres(stages: Mapping[str, Sequence[np.ndarray]], names: Sequence[str]) -> None:
-    """Two spaces a stage, each on the three directions that hold most of its length."""
+    """Draw the directions of two spaces' vectors on a sphere, with a panel for each stage."""
     title = "Directions of the anchors in three dimensions"
     all_axes = np.atleast_1d(panels(title, len(stages), height=4, subplot_kw={"projection": "3d"}))
     around, down = np.meshgrid(
@@ -99,7 +119,7 @@ def spheres(stages: Mapping[str, Sequence[np.ndarray]], names: Sequence[str]) ->
         axes.plot_wireframe(globe_x, globe_y, globe_z, color="0.85", linewidth=0.4)
         axes.computed_zorder = False
         for side, name, marker in zip(sides, names, MARKERS, strict=False):
-            x, y, z = _on_the_sphere(side).T
+            x, y, z = _project_to_sphere(side).T
             axes.scatter(x, y, z, s=7, marker=marker, label=name, linewidths=0, zorder=3)
         axes.set(xticks=[], yticks=[], zticks=[], box_aspect=(1, 1, 1), title=stage)
         for number, axis in enumerate((axes.xaxis, axes.yaxis, axes.zaxis), 1):
@@ -112,33 +132,21 @@ def spheres(stages: Mapping[str, Sequence[np.ndarray]], names: Sequence[str]) ->
 
 @type_checked
 def word_map(axes: Axes, source: Vectors, target: Vectors, names: Sequence[str]) -> None:
-    """Mapped words and their translations by t-SNE, each labelled away from the other language."""
+    """Draw mapped source words and target words by t-SNE. `names` are the two languages."""
     if len(names) < 2 or source.array.shape[1] != target.array.shape[1]:
         raise InputError("give two sets of vectors of one width, and a name for each")
     both = np.vstack([source.array, target.array])
     perplexity = min(len(both) / 3, 8)
     layout = TSNE(perplexity=perplexity, metric="cosine", method="exact", random_state=0)
-    parts = np.split(layout.fit_transform(both), [len(source)])
-    for number, (side, points) in enumerate(zip((source, target), parts, strict=True)):
-        colour = COLOURS[number]
-        across, up = points.T
-        axes.scatter(across, up, s=20, c=colour, marker=MARKERS[number], label=names[number])
-        others = parts[1 - number]
-        for word, point in zip(side.words, points, strict=True):
-            nearest = others[np.linalg.norm(others - point, axis=1).argmin()]
-            above = point[1] > nearest[1] or (point[1] == nearest[1] and number == 0)
-            axes.annotate(
-                word,
-                point,
-                xytext=(0, 3 if above else -3),
-                textcoords="offset points",
-                size=9,
-                ha="center",
-                va="bottom" if above else "top",
-                color=colour,
-            )
+    points = layout.fit_transform(both)
+    colours = []
+    for number, side in enumerate(np.split(points, [len(source)])):
+        colour, marker = series_style(number)
+        across, up = side.T
+        axes.scatter(across, up, s=20, c=colour, marker=marker, label=names[number])
+        colours += [colour] * len(side)
     axes.set(xticks=[], yticks=[])
     axes.margins(0.1)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     sns.despine(ax=axes, top=False, right=False)
-    find_fonts(axes)
+    label_points(axes, points, [*source.words, *target.words], colours)

@@ -1,4 +1,4 @@
-"""The Sphinx extension that makes pages of notebooks which are written to be read in Jupyter."""
+"""The Sphinx extension that adapts notebooks, which are written for Jupyter, to the site."""
 
 import json
 import posixpath
@@ -14,7 +14,7 @@ from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
-from isolingua.chapters.results import Notebook, outputs
+from isolingua.chapters.outputs import Notebook, all_outputs
 from isolingua.runner.notebooks import chapters, read_notebook, source_of, write_notebook
 from isolingua.runner.prose import is_note
 from isolingua.runner.repository import BRANCH, COLAB, Repository, find_repository
@@ -34,7 +34,7 @@ def _round_brackets() -> BracketStyle:
 
 @dataclass
 class RoundCitations(AuthorYearReferenceStyle):
-    """Citations on the other pages look as those in the notebooks do."""
+    """Author-year citations in round brackets, as the notebooks write them."""
 
     bracket_textual: BracketStyle = field(default_factory=_round_brackets)
     bracket_parenthetical: BracketStyle = field(default_factory=_round_brackets)
@@ -45,6 +45,7 @@ def _is_chapter(page: str) -> bool:
 
 
 def _add_buttons(app: Sphinx, config: Config) -> None:
+    """Turn on the theme's repository, source and Colab buttons, if the book is on GitHub."""
     repository = find_repository()
     if repository is None or not repository.on_github:
         return
@@ -58,19 +59,21 @@ def _add_buttons(app: Sphinx, config: Config) -> None:
 
 
 def _drop_buttons(app: Sphinx, page: str, template: str, context: dict, tree: object) -> None:
-    """A notebook of the user's own is not in the repository."""
+    """Remove those buttons from a user's own notebook, which the repository does not hold."""
     if page.startswith("notebooks/") and not _is_chapter(page):
         buttons = context["header_buttons"]
         buttons[:] = [button for button in buttons if button["label"] not in REPOSITORY_BUTTONS]
 
 
 def _install_text(repository: Repository | None) -> str:
+    """Write the Markdown that replaces INSTALL_MARK."""
     if repository is None:
         return "This copy of the book does not know its repository's address, so use a clone."
     return f"Without a clone:\n\n```sh\n{repository.install_line}\n```"
 
 
-def _way_in(page: str, repository: Repository | None) -> str:
+def _run_instructions(page: str, repository: Repository | None) -> str:
+    """Write the Markdown that tells a reader how to run a chapter."""
     if repository is None:
         number = Path(page).name.partition("_")[0].lstrip("0")
         return (
@@ -91,22 +94,26 @@ def _typeset_label(match: re.Match[str]) -> str:
 def _typeset_docstring(
     app: Sphinx, kind: str, name: str, value: object, options: object, lines: list[str]
 ) -> None:
+    """Set symbols such as D^t with a superscript, in the API page's docstrings."""
     lines[:] = [DOCSTRING_SYMBOL.sub(r"*\1*\\ :sup:`\2`", line) for line in lines]
 
 
 def _as_page(notebook: Notebook, page: str) -> Notebook:
+    """Replace a chapter's note by the site's own, and typeset the symbols in its tables."""
     for cell in filter(is_note, notebook["cells"]):
-        cell["source"] = f":::{{container}} way-in\n{_way_in(page, find_repository())}\n:::"
+        cell["source"] = (
+            f":::{{container}} way-in\n{_run_instructions(page, find_repository())}\n:::"
+        )
         cell["metadata"] = {}
-    for output in outputs(notebook):
+    for output in all_outputs(notebook):
         data = output.get("data", {})
         if "text/html" in data:
             data["text/html"] = SYMBOL_LABEL.sub(_typeset_label, "".join(data["text/html"]))
     return notebook
 
 
-def _read_page(app: Sphinx, page: str, source: list[str]) -> None:
-    """Only the page changes. The file to download is copied from the disk."""
+def _rewrite_source(app: Sphinx, page: str, source: list[str]) -> None:
+    """Rewrite a page's source as Sphinx reads it. The file to download is not affected."""
     if _is_chapter(page):
         source[0] = json.dumps(_as_page(json.loads(source[0]), page))
     elif page.startswith("book/"):
@@ -114,7 +121,7 @@ def _read_page(app: Sphinx, page: str, source: list[str]) -> None:
 
 
 def _link_citations(app: Sphinx, tree: nodes.document, page: str) -> None:
-    """In a notebook a citation links to the work itself, and here to its entry."""
+    """Point a chapter's links to cited works at their entries in the bibliography."""
     if not _is_chapter(page):
         return
     entries = app.env.domaindata["cite"]["bibdata"].data.entries
@@ -126,37 +133,39 @@ def _link_citations(app: Sphinx, tree: nodes.document, page: str) -> None:
             link["internal"] = True
 
 
-def with_full_links(notebook: Notebook, repository: Repository) -> Notebook:
-    """A downloaded chapter has no neighbours, so its links lead to the repository's."""
+def with_absolute_links(notebook: Notebook, repository: Repository) -> Notebook:
+    """Point a chapter's relative links at the repository, so that they work in a download."""
 
-    def full(link: re.Match[str]) -> str:
+    def absolute(link: re.Match[str]) -> str:
         return repository.file_address(posixpath.normpath(f"notebooks/{link[0]}"))
 
     cells = []
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
-            cell = cell | {"source": RELATIVE_LINK.sub(full, source_of(cell))}
+            cell = cell | {"source": RELATIVE_LINK.sub(absolute, source_of(cell))}
         cells.append(cell)
     return notebook | {"cells": cells}
 
 
-def _finish_downloads(app: Sphinx, error: Exception | None) -> None:
+def _rewrite_downloads(app: Sphinx, error: Exception | None) -> None:
+    """Give the chapters that the site offers for download absolute links."""
     repository = find_repository()
     if error or repository is None or not repository.on_github:
         return
     for chapter in chapters():
         download = Path(app.outdir) / "_sources" / "notebooks" / chapter.name
         if download.exists():
-            write_notebook(with_full_links(read_notebook(download), repository), download)
+            write_notebook(with_absolute_links(read_notebook(download), repository), download)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    """Register the extension with Sphinx."""
     register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundCitations)
     app.setup_extension("sphinx.ext.autodoc")
     app.connect("autodoc-process-docstring", _typeset_docstring)
     app.connect("config-inited", _add_buttons)
-    app.connect("source-read", _read_page)
+    app.connect("source-read", _rewrite_source)
     app.connect("doctree-resolved", _link_citations)
     app.connect("html-page-context", _drop_buttons, priority=900)  # after the theme has made them
-    app.connect("build-finished", _finish_downloads)
+    app.connect("build-finished", _rewrite_downloads)
     return {"parallel_read_safe": True}

@@ -1,4 +1,4 @@
-"""A grid of parameters, and its points. A point's name changes with all that decides its result."""
+"""A sweep's grid of parameters, and its points."""
 
 import itertools
 import math
@@ -10,7 +10,7 @@ from typing import Any
 
 from isolingua import __version__
 from isolingua.chapters import settings as groups
-from isolingua.chapters.results import Notebook
+from isolingua.chapters.outputs import Notebook
 from isolingua.chapters.scoring_inputs import labelled_models
 from isolingua.chapters.settings import Settings
 from isolingua.checked import Checked, require
@@ -18,18 +18,22 @@ from isolingua.compute.cache import digest, file_digest
 from isolingua.compute.models import find_checkpoint
 from isolingua.errors import InputError
 from isolingua.runner import notebooks
-from isolingua.runner.execution import settings_of
+from isolingua.runner.execution import notebook_settings
 
-MAX_POINTS = 10_000
-PART_ONE = {
+MAX_POINTS = 10_000  # each is checked before any runs, and then takes a kernel
+# The settings that show which of the book's parts a notebook belongs to. Both parts have the two
+# that are left out.
+PART_ONE_SETTINGS = {
     *groups.TextSettings.model_fields,
     *groups.AnchorSettings.model_fields,
     *groups.MappingSettings.model_fields,
 } - {"seed", "encoding"}
-PART_TWO = {*groups.ScoringSettings.model_fields, *groups.TrainingSettings.model_fields}
+PART_TWO_SETTINGS = {*groups.ScoringSettings.model_fields, *groups.TrainingSettings.model_fields}
 
 
-class Grid(Checked):
+class SweepGrid(Checked):
+    """The content of a grid file: the fixed `parameters`, and the values that `grid` varies."""
+
     chapter: str
     profile: str = "sample"
     parameters: dict[str, Any] = {}
@@ -37,28 +41,39 @@ class Grid(Checked):
 
 
 @dataclass(frozen=True)
-class Point:
-    labels: dict[str, Any]  # the values that vary, as checked and converted
+class SweepPoint:
+    """One combination of a grid's values.
+
+    Attributes:
+        labels: The values that vary, checked and converted.
+        parameters: The values to inject into the notebook.
+        settings: What those resolve to under the profile.
+        name: A hash of all that decides the result: code, settings, input files and models.
+    """
+
+    labels: dict[str, Any]
     parameters: dict[str, Any]
     settings: Settings
     name: str
 
 
-def _content(name: str) -> list[str]:
+def _file_digests(name: str) -> list[str]:
+    """Hash a file, or each file of a folder."""
     path = Path(name).expanduser()
     files = sorted(path.iterdir()) if path.is_dir() else [path]
     return [file_digest(file) for file in files if file.is_file()]
 
 
-def _revision(model: str) -> str | list[str]:
+def _model_revision(model: str) -> str | list[str]:
+    """Return a model's revision, or else the hashes of the files at that path."""
     try:
         return find_checkpoint(model).revision
     except InputError:  # ELMo's weights; or no model, which a point that needs it will report
-        return _content(model)
+        return _file_digests(model)
 
 
-def _models(settings: Settings, declared: Collection[str]) -> list[str]:
-    """Those that a chapter may load. One that has parameters of only one part needs no others."""
+def _models_used(settings: Settings, declared: Collection[str]) -> list[str]:
+    """List the models that a notebook may load, judging by the parameters that it declares."""
     codes = {settings.source_language, settings.target_language}
     if "target_languages" in declared:
         codes |= {"en", "de", *settings.target_languages}
@@ -66,20 +81,21 @@ def _models(settings: Settings, declared: Collection[str]) -> list[str]:
     encoders += [model for model in (settings.source_model, settings.target_model) if model]
     if settings.aligner == "neural" or "aligner_model" in declared:
         encoders.append(settings.aligner_model)
-    maps = not PART_ONE.isdisjoint(declared)
-    scores = not PART_TWO.isdisjoint(declared)
+    in_part_one = not PART_ONE_SETTINGS.isdisjoint(declared)
+    in_part_two = not PART_TWO_SETTINGS.isdisjoint(declared)
     needed = []
-    if maps or not scores:
+    if in_part_one or not in_part_two:
         needed += encoders
     if "models" in declared:
         needed += labelled_models(settings).values()
-    elif scores or not maps:
+    elif in_part_two or not in_part_one:
         needed.append(settings.model)
     named = [settings.model, *(language.model for language in settings.languages.values())]
     return needed + [model for model in named if Path(model).expanduser().exists()]
 
 
-def _require_sound(grid: Grid, declared: Collection[str]) -> None:
+def _check_grid(grid: SweepGrid, declared: Collection[str]) -> None:
+    """Refuse unknown parameters, empty or doubly given ones, and too many points."""
     for name in (*grid.parameters, *grid.grid):
         require("parameter", name, declared)
     for name, values in grid.grid.items():
@@ -90,23 +106,23 @@ def _require_sound(grid: Grid, declared: Collection[str]) -> None:
         raise InputError(f"has {size:,} points, and the limit is {MAX_POINTS:,}; split the grid")
 
 
-def grid_points(grid: Grid, notebook: Notebook) -> list[Point]:
-    """Each distinct point, with its settings checked."""
+def grid_points(grid: SweepGrid, notebook: Notebook) -> list[SweepPoint]:
+    """Return the distinct points of a grid, each with its settings checked."""
     declared = notebooks.parameters(notebook)
-    _require_sound(grid, declared)
+    _check_grid(grid, declared)
     code = notebooks.code_digest(notebook)
-    content: Callable[[str], object] = cache(_content)
-    revision: Callable[[str], object] = cache(_revision)
+    content: Callable[[str], object] = cache(_file_digests)
+    revision: Callable[[str], object] = cache(_model_revision)
     points = {}
     for values in itertools.product(*grid.grid.values()):
         varied = dict(zip(grid.grid, values, strict=True))
         given = {"profile": grid.profile, **grid.parameters, **varied}
-        settings = settings_of(notebook, given)
+        settings = notebook_settings(notebook, given)
         chosen = settings.model_dump(mode="json", exclude={"scheduler"}, exclude_unset=True)
         files = [content(file) for file in settings.input_files()]
-        models = [revision(model) for model in _models(settings, declared)]
+        models = [revision(model) for model in _models_used(settings, declared)]
         name = digest(__version__, code, chosen, files, models)[:12]
         labels = settings.model_dump(mode="json", include=set(varied))
         taken = {key: value for key, value in given.items() if key in declared}
-        points[name] = Point(labels, taken, settings, name)
+        points[name] = SweepPoint(labels, taken, settings, name)
     return list(points.values())

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from isolingua.chapters.results import Notebook, outputs
+from isolingua.chapters.outputs import Notebook, all_outputs
 from isolingua.errors import InputError
 from isolingua.runner.notebooks import KERNEL
 
@@ -20,11 +20,13 @@ COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def require_timeout(timeout: float | None) -> None:
+    """Refuse a timeout that is not a positive, finite number of seconds."""
     if timeout is not None and not 0 < timeout < math.inf:
         raise InputError(f"timeout must be a number of seconds above 0, not {timeout}")
 
 
-def _prepared(notebook: Notebook, parameters: Mapping[str, Any]) -> "NotebookNode":
+def _inject_parameters(notebook: Notebook, parameters: Mapping[str, Any]) -> "NotebookNode":
+    """Return the notebook as papermill's node, with a cell that sets the parameters."""
     import nbformat
     from papermill.execute import prepare_notebook_metadata
     from papermill.iorw import load_notebook_node
@@ -38,8 +40,8 @@ def _prepared(notebook: Notebook, parameters: Mapping[str, Any]) -> "NotebookNod
     return prepare_notebook_metadata(node, None, None)
 
 
-def _stopped(node: "NotebookNode", name: str, cause: str) -> "NotebookNode":
-    """Note in the cell that was running why it did not end."""
+def _mark_stopped(node: "NotebookNode", name: str, cause: str) -> "NotebookNode":
+    """Add an error output to the cell that was running when the kernel stopped."""
     from nbformat.v4 import new_output
 
     code = [cell for cell in node.cells if cell.cell_type == "code"]
@@ -54,17 +56,26 @@ def execute(
     parameters: Mapping[str, Any],
     quiet: bool = False,
     timeout: float | None = None,
+    variables: Mapping[str, str] | None = None,
 ) -> Notebook:
-    """The notebook with its outputs, as far as it ran; `failure` says if that was to the end.
+    """Execute a notebook in a new kernel.
 
-    `timeout` is the most seconds that one cell may take.
+    Args:
+        notebook: The notebook, which is left as it is.
+        parameters: Values to inject after its parameters cell.
+        quiet: Whether to keep the kernel's standard error from the terminal.
+        timeout: The most seconds that one cell may take.
+        variables: Further environment variables for the kernel.
+
+    Returns:
+        The notebook with its outputs, as far as it ran. See `failure_message`.
     """
     from nbclient.exceptions import CellTimeoutError, DeadKernelError
     from papermill.clientwrap import PapermillNotebookClient
     from papermill.engines import NotebookExecutionManager
     from traitlets.config import Config
 
-    class Client(PapermillNotebookClient):
+    class StoppableClient(PapermillNotebookClient):
         def papermill_execute_cells(self) -> None:
             try:
                 super().papermill_execute_cells()
@@ -72,7 +83,7 @@ def execute(
                 self.shutdown_kernel = "immediate"  # a kernel that hangs cannot be asked to stop
                 raise
 
-    node = _prepared(notebook, parameters)
+    node = _inject_parameters(notebook, parameters)
     manager = NotebookExecutionManager(node, progress_bar=False)
     manager.notebook_start()
     with TemporaryDirectory() as folder:
@@ -80,7 +91,7 @@ def execute(
         if os.name == "posix":  # sockets in a private folder: no open port, and none to race for
             config.KernelManager.transport = "ipc"
             config.KernelManager.ip = f"{folder}/kernel"
-        client = Client(
+        client = StoppableClient(
             manager,
             config=config,
             kernel_name=KERNEL["name"],
@@ -88,16 +99,18 @@ def execute(
             timeout=None if timeout is None else math.ceil(timeout),
         )
         try:
-            return client.execute()
+            return client.execute(env={**os.environ, **(variables or {})})
         except CellTimeoutError:
-            return _stopped(node, "TimeoutError", f"ran past the timeout of {timeout:g} s")
+            return _mark_stopped(node, "TimeoutError", f"ran past the timeout of {timeout:g} s")
         except DeadKernelError:
-            return _stopped(node, "DeadKernelError", "killed the kernel, perhaps out of memory")
+            return _mark_stopped(
+                node, "DeadKernelError", "killed the kernel, perhaps out of memory"
+            )
 
 
-def failure(notebook: Notebook) -> str | None:
-    """The error that a notebook stopped at, if any."""
-    for output in outputs(notebook):
+def failure_message(notebook: Notebook) -> str | None:
+    """Return the error that an executed notebook stopped at, or None if it ran to the end."""
+    for output in all_outputs(notebook):
         if output["output_type"] == "error":
             cause = COLOUR_CODE.sub("", output["evalue"])
             return cause if output["ename"] == "InputError" else f"{output['ename']}: {cause}"

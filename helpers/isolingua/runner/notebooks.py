@@ -1,4 +1,4 @@
-"""The chapters as files: finding them, reading their parameters, and storing them clean."""
+"""Notebooks as files: find them, read their parameters, and clean them for storing."""
 
 import ast
 import base64
@@ -11,24 +11,25 @@ from pydantic import create_model
 
 from isolingua.atomic import replacing
 from isolingua.chapters.cells import assignments, literal_assignments
-from isolingua.chapters.results import Notebook
-from isolingua.chapters.settings import Settings
+from isolingua.chapters.outputs import Notebook
+from isolingua.chapters.settings import Settings, with_companions
 from isolingua.checked import unknown
 from isolingua.compute.cache import digest
 from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
 
 Cell = dict[str, Any]
-INJECTED = "injected-parameters"
+INJECTED_TAG = "injected-parameters"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def chapters() -> list[Path]:
+    """Return the paths of the book's chapters, in order."""
     return sorted((project_root() / "notebooks").glob("[0-9]*.ipynb"))
 
 
 def find_chapter(name: str) -> Path:
-    """By its number, its name, both, or the path of a notebook."""
+    """Find a notebook by its path, or a chapter by its number, its name or both."""
     given = Path(name).expanduser()
     if given.suffix == ".ipynb" and given.is_file():
         return given
@@ -42,6 +43,7 @@ def find_chapter(name: str) -> Path:
 
 
 def read_notebook(path: Path) -> Notebook:
+    """Read a notebook as plain JSON."""
     try:
         notebook = json.loads(path.read_bytes())
     except json.JSONDecodeError as error:
@@ -54,6 +56,7 @@ def read_notebook(path: Path) -> Notebook:
 
 
 def write_notebook(notebook: Notebook, path: Path) -> None:
+    """Write a notebook atomically, in Jupyter's layout."""
     import nbformat
 
     with replacing(path) as scratch:
@@ -61,15 +64,16 @@ def write_notebook(notebook: Notebook, path: Path) -> None:
 
 
 def source_of(cell: Cell) -> str:
+    """Return a cell's source as one string."""
     return "".join(cell["source"])
 
 
-def tagged(cell: Cell, tag: str) -> bool:
+def has_tag(cell: Cell, tag: str) -> bool:
     return tag in cell["metadata"].get("tags", ())
 
 
 def markdown_cell(notebook: Notebook, name: str, text: str, *tags: str) -> Cell:
-    """A new cell, in the version of the format that this notebook has."""
+    """Create a Markdown cell that is valid in this notebook's format version."""
     metadata = {"tags": list(tags)} if tags else {}
     cell: Cell = {"cell_type": "markdown", "metadata": metadata, "source": text}
     if notebook["nbformat_minor"] >= 5:
@@ -79,7 +83,7 @@ def markdown_cell(notebook: Notebook, name: str, text: str, *tags: str) -> Cell:
 
 def write_cover(notebook: Notebook, project: Path) -> None:
     """Copy the figure of a cell tagged `cover` to where the introduction and README show it."""
-    covers = [cell for cell in notebook["cells"] if tagged(cell, "cover")]
+    covers = [cell for cell in notebook["cells"] if has_tag(cell, "cover")]
     for cell in covers:
         for output in cell["outputs"]:
             image = output.get("data", {}).get("image/png")
@@ -88,15 +92,16 @@ def write_cover(notebook: Notebook, project: Path) -> None:
 
 
 def parameters(notebook: Notebook) -> dict[str, Any]:
-    """The names that the parameters cell sets, with their values; None for one it computes."""
-    cells = [cell for cell in notebook["cells"] if tagged(cell, "parameters")]
+    """Return a notebook's parameters, each with its literal value in the cell, or else None."""
+    cells = [cell for cell in notebook["cells"] if has_tag(cell, "parameters")]
     source = "\n".join(source_of(cell) for cell in cells)
     literals = literal_assignments(source)
-    return {name: literals.get(name) for name in assignments(source) if name[0] != "_"}
+    names = with_companions(assignments(source))
+    return {name: literals.get(name) for name in names if not name.startswith("_")}
 
 
 def settings_class(names: Iterable[str]) -> type[Settings]:
-    """`Settings`, with room for the parameters that a notebook adds. It checks those itself."""
+    """Return `Settings`, extended to accept a notebook's own parameters, which it checks itself."""
     added: dict[str, Any] = {
         name: (Any, None) for name in names if name not in Settings.model_fields
     }
@@ -104,22 +109,23 @@ def settings_class(names: Iterable[str]) -> type[Settings]:
 
 
 def code_digest(notebook: Notebook) -> str:
-    """Changes with the code of any cell, but not with its comments or layout."""
+    """Hash a notebook's code, ignoring comments, layout and injected parameters."""
     code = []
     for cell in notebook["cells"]:
-        if cell["cell_type"] == "code" and not tagged(cell, INJECTED):
-            code.append(_tidied(source_of(cell)))
+        if cell["cell_type"] == "code" and not has_tag(cell, INJECTED_TAG):
+            code.append(_normalize_source(source_of(cell)))
     return digest(code)
 
 
-def _tidied(source: str) -> str:
+def _normalize_source(source: str) -> str:
+    """Strip the comments and the layout from Python source."""
     try:
         return ast.unparse(ast.parse(source))
     except SyntaxError:  # IPython's magics
         return source
 
 
-def _cleaned_cell(cell: Cell) -> Cell:
+def _clean_cell(cell: Cell) -> Cell:
     metadata = cell["metadata"]
     kept = {name: metadata[name] for name in ("tags", "mystnb") if metadata.get(name)}
     cell = cell | {"metadata": kept}
@@ -128,12 +134,12 @@ def _cleaned_cell(cell: Cell) -> Cell:
     return cell
 
 
-def cleaned(notebook: Notebook, profile: str, publish: bool) -> Notebook:
-    """Without progress bars, timestamps and paths; to publish, also without the injected cell."""
-    cells = [cell for cell in notebook["cells"] if not (publish and tagged(cell, INJECTED))]
+def clean_notebook(notebook: Notebook, profile: str, publish: bool) -> Notebook:
+    """Strip progress bars, timestamps and paths; to publish, strip the injected cell too."""
+    cells = [cell for cell in notebook["cells"] if not (publish and has_tag(cell, INJECTED_TAG))]
     metadata = {
         "kernelspec": notebook["metadata"].get("kernelspec", KERNEL),
         "language_info": notebook["metadata"].get("language_info", {"name": "python"}),
         "isolingua": {"profile": profile, "code": code_digest(notebook)},
     }
-    return {**notebook, "cells": [_cleaned_cell(cell) for cell in cells], "metadata": metadata}
+    return {**notebook, "cells": [_clean_cell(cell) for cell in cells], "metadata": metadata}

@@ -1,19 +1,19 @@
-"""Keep a notebook's prose true to its outputs: the values, and a note on whose they are."""
+"""Fill a notebook's prose with the values of its outputs, and note which run they are from."""
 
 from pathlib import Path
 
-from isolingua.chapters.results import Notebook
+from isolingua.chapters.outputs import Notebook, read_quotes
 from isolingua.errors import InputError, warn
 from isolingua.runner.notebooks import (
     Cell,
     chapters,
+    has_tag,
     markdown_cell,
     read_notebook,
     source_of,
-    tagged,
     write_notebook,
 )
-from isolingua.runner.quotes import as_text, fill_spans, has_spans, quoted_values
+from isolingua.runner.quotes import escape_markup, fill_spans, has_spans
 from isolingua.runner.repository import Repository, find_repository
 
 NOTE_OPENING = "**To run this notebook"
@@ -22,10 +22,12 @@ PUBLISHED_PROFILE = "book"
 
 
 def is_note(cell: Cell) -> bool:
-    return tagged(cell, NOTE_TAG) and source_of(cell).startswith(NOTE_OPENING)
+    """Return whether this is the generated note under the title."""
+    return has_tag(cell, NOTE_TAG) and source_of(cell).startswith(NOTE_OPENING)
 
 
-def _how_to_run(repository: Repository | None) -> str:
+def _install_paragraph(repository: Repository | None) -> str:
+    """Write the note's paragraph on how to install the package."""
     if repository is None:
         return (
             f"{NOTE_OPENING},** use a clone of the isolingua repository: `make install`, and then "
@@ -38,9 +40,10 @@ def _how_to_run(repository: Repository | None) -> str:
     )
 
 
-def _whose_numbers(profile: str | None, published: bool) -> str:
+def _provenance_paragraph(profile: str | None, published: bool) -> str:
+    """Write the note's paragraph on which run the numbers in the text are from."""
     origin = "the published run's" if published else "those of one saved run"
-    with_profile = f", with the profile “{as_text(profile)}”" if profile else ""
+    with_profile = f", with the profile “{escape_markup(profile)}”" if profile else ""
     return (
         f"**The numbers in the text are {origin}**{with_profile}. Running the cells, in Jupyter "
         "or with papermill, uses the `profile` below, and changes the outputs but not the text. "
@@ -50,13 +53,13 @@ def _whose_numbers(profile: str | None, published: bool) -> str:
 
 
 def _with_note(notebook: Notebook, published: bool) -> Notebook:
-    """A notebook that has spans gets a note after its first text, if it has none yet."""
+    """Rewrite the note, or add one after the first Markdown cell if the notebook has spans."""
     cells = list(notebook["cells"])
     prose = [number for number, cell in enumerate(cells) if cell["cell_type"] == "markdown"]
     notes = [number for number in prose if is_note(cells[number])]
-    paragraphs = [_how_to_run(find_repository())]
+    paragraphs = [_install_paragraph(find_repository())]
     if any(has_spans(source_of(cells[number])) for number in prose):
-        paragraphs.append(_whose_numbers(quoted_values(notebook).get("profile"), published))
+        paragraphs.append(_provenance_paragraph(read_quotes(notebook).get("profile"), published))
     elif not notes:
         return notebook
     text = "\n\n".join(paragraphs)
@@ -67,9 +70,9 @@ def _with_note(notebook: Notebook, published: bool) -> Notebook:
     return notebook | {"cells": cells}
 
 
-def filled(notebook: Notebook, published: bool = False) -> tuple[Notebook, list[str]]:
-    """The notebook with its outputs' values in its prose, and what is wrong with any span."""
-    values = quoted_values(notebook)
+def fill_notebook(notebook: Notebook, published: bool = False) -> tuple[Notebook, list[str]]:
+    """Fill the spans and the note. Return the notebook, and a message for each faulty span."""
+    values = read_quotes(notebook)
     cells = []
     faults = []
     for number, cell in enumerate(notebook["cells"], start=1):
@@ -81,31 +84,33 @@ def filled(notebook: Notebook, published: bool = False) -> tuple[Notebook, list[
     return _with_note(notebook | {"cells": cells}, published), faults
 
 
-def filled_to_publish(notebook: Notebook, path: Path) -> Notebook:
-    notebook, faults = filled(notebook, published=True)
+def fill_to_publish(notebook: Notebook, path: Path) -> Notebook:
+    """Fill a notebook as the published run. Refuse it if a span is faulty."""
+    notebook, faults = fill_notebook(notebook, published=True)
     if faults:
         raise InputError(f"{path} cannot be published: {'; '.join(faults)}")
     return notebook
 
 
-def filled_with_warnings(notebook: Notebook, path: Path) -> Notebook:
-    notebook, faults = filled(notebook)
+def fill_and_warn(notebook: Notebook, path: Path) -> Notebook:
+    """Fill a notebook, and warn of each faulty span."""
+    notebook, faults = fill_notebook(notebook)
     for fault in faults:
         warn(f"{path}, {fault}")
     return notebook
 
 
 def read_filled(path: Path) -> Notebook:
-    """A chapter in its place is the published one, unless it was saved from another profile."""
+    """Read and fill a notebook: as published, if it is a chapter run with the book's profile."""
     notebook = read_notebook(path)
-    profile = quoted_values(notebook).get("profile")
+    profile = read_quotes(notebook).get("profile")
     if path.resolve() in chapters() and profile == PUBLISHED_PROFILE:
-        return filled_to_publish(notebook, path)
-    return filled_with_warnings(notebook, path)
+        return fill_to_publish(notebook, path)
+    return fill_and_warn(notebook, path)
 
 
 def fill_file(path: Path) -> None:
-    """Bring a saved notebook's prose up to date with its outputs, and run nothing."""
-    if not quoted_values(read_notebook(path)):
+    """Fill a saved notebook in place, without running it."""
+    if not read_quotes(read_notebook(path)):
         raise InputError(f"{path}: has no outputs of chapter.quote; run it and save it first")
     write_notebook(read_filled(path), path)

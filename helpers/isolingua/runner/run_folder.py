@@ -1,4 +1,4 @@
-"""The folder of `isolingua run`, where a chapter's part is replaced whole, and only on success."""
+"""The folder of `isolingua run`. A chapter's output is replaced whole, and only on success."""
 
 import json
 import shutil
@@ -10,15 +10,15 @@ from pathlib import Path
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from isolingua.chapters.results import Notebook, read_results, results_table
+from isolingua.chapters.outputs import Notebook, read_results, results_table
 from isolingua.errors import InputError
 from isolingua.io.spreadsheet import write_table
-from isolingua.runner.notebooks import parameters, read_notebook, write_notebook
+from isolingua.runner.notebooks import read_notebook, write_notebook
 
 
 @contextmanager
-def held(folder: Path) -> Iterator[None]:
-    """Have a folder to oneself. A second run or sweep on it waits."""
+def lock_folder(folder: Path) -> Iterator[None]:
+    """Lock the folder; wait if another run or sweep holds it."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".lock")
     try:
@@ -33,7 +33,7 @@ def held(folder: Path) -> Iterator[None]:
 
 
 def executed_notebooks(folder: Path) -> dict[Path, Notebook]:
-    """Those that a run has stored. The folder may hold the user's notebooks too."""
+    """Read the notebooks that a run stored in the folder, and skip any others."""
     found = {}
     for path in sorted(folder.glob("*.ipynb")):
         with suppress(InputError):
@@ -44,7 +44,7 @@ def executed_notebooks(folder: Path) -> dict[Path, Notebook]:
 
 
 def gather_results(folder: Path) -> pd.DataFrame:
-    """Write results.csv from the notebooks that the folder holds."""
+    """Write results.csv from the folder's executed notebooks, and return its table."""
     rows = []
     for path, notebook in executed_notebooks(folder).items():
         origin = {"chapter": path.stem, "profile": notebook["metadata"]["isolingua"]["profile"]}
@@ -55,6 +55,7 @@ def gather_results(folder: Path) -> pd.DataFrame:
 
 
 def _files_in(folder: Path) -> list[Path]:
+    """List all the files under a folder, relative to it."""
     return sorted(path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
 
 
@@ -66,11 +67,16 @@ def _remove(folder: Path, file: Path) -> None:
             (folder / parent).rmdir()
 
 
-class Part:
-    """One chapter's notebook and files. It writes to `staging`, and they go to `files` at the end.
+class ChapterOutput:
+    """One chapter's executed notebook and files, in the run folder `out`.
 
-    `files` is the run's subfolder for the chapter, unless the user has chosen a folder. Either
-    may hold other things, so the notebook's metadata lists the files that are the run's.
+    Attributes:
+        notebook: The path of the executed notebook. Its metadata lists the files that the run
+            wrote, since their folder may hold the user's files too.
+        subfolder: The run's subfolder for this chapter.
+        files: Where the files end up: `subfolder`, unless the user has chosen a folder.
+        staging: Where the chapter writes them while it runs.
+        failed_notebook, failed_files: Where a failed attempt is kept.
     """
 
     def __init__(self, out: Path, name: str, chosen_folder: str | None) -> None:
@@ -84,64 +90,66 @@ class Part:
 
     @contextmanager
     def staged(self) -> Iterator[None]:
-        """What an attempt leaves in `staging`, if it is not installed, is kept under `failed`."""
-        self._set_aside()  # of a run that was killed
+        """Start with an empty `staging`, and move whatever is left there to `failed_files`."""
+        self._keep_leftovers()  # a killed run may have left some
         try:
             yield
         finally:
-            self._set_aside()
+            self._keep_leftovers()
 
-    def _set_aside(self) -> None:
+    def _keep_leftovers(self) -> None:
         if self.staging.exists() and _files_in(self.staging):
             shutil.rmtree(self.failed_files, ignore_errors=True)
             self.failed_files.parent.mkdir(exist_ok=True)
             self.staging.rename(self.failed_files)
         shutil.rmtree(self.staging, ignore_errors=True)
 
-    def _relocated(self, notebook: Notebook, folder: Path) -> Notebook:
-        """The notebook as if it had written straight to where its files end up."""
+    def _replace_staging_path(self, notebook: Notebook, folder: Path) -> Notebook:
+        """Return the notebook with `folder` wherever it mentions the staging folder."""
         staging = json.dumps(str(self.staging))[1:-1]
         final = json.dumps(str(folder))[1:-1]
         return json.loads(json.dumps(notebook).replace(staging, final))
 
     def keep_failure(self, notebook: Notebook) -> None:
+        """Store the notebook of a failed attempt, in place of any earlier failure."""
         shutil.rmtree(self.failed_files, ignore_errors=True)
-        write_notebook(self._relocated(notebook, self.failed_files), self.failed_notebook)
+        write_notebook(
+            self._replace_staging_path(notebook, self.failed_files), self.failed_notebook
+        )
 
     def _earlier_files(self) -> list[tuple[Path, Path]]:
-        """The folder and the name of each file that the last run wrote."""
+        """Return the folder and the name of each file that the last run wrote."""
         try:
-            notebook = read_notebook(self.notebook)
-            facts = notebook["metadata"]["isolingua"]
+            metadata = read_notebook(self.notebook)["metadata"]["isolingua"]
         except (FileNotFoundError, InputError, KeyError):
             return []
-        if "files" in facts:
-            folder = self.files if "folder" in facts else self.subfolder
-            if facts.get("folder", str(folder.resolve())) != str(folder.resolve()):
-                return []  # the user had chosen another folder, which stays as it is
-            names = [Path(name) for name in facts["files"]]
-            return [(folder, name) for name in names if not name.anchor and ".." not in name.parts]
-        if "output_folder" not in parameters(notebook):
-            return []
-        # With no list, they are the files that are no newer than the notebook.
-        ended = self.notebook.stat().st_mtime
-        names = _files_in(self.subfolder)
-        older = [name for name in names if (self.subfolder / name).lstat().st_mtime <= ended]
-        return [(self.subfolder, name) for name in older]
+        folder = self.files if "folder" in metadata else self.subfolder
+        if metadata.get("folder", str(folder.resolve())) != str(folder.resolve()):
+            return []  # the user had chosen another folder, which stays as it is
+        names = [Path(name) for name in metadata.get("files", [])]
+        return [(folder, name) for name in names if not name.anchor and ".." not in name.parts]
 
     def install(self, notebook: Notebook, inputs: Iterable[str]) -> bool:
-        """Put the new part in place, and say if there was an old one. `inputs` always stay."""
+        """Move the notebook and the staged files into place, and delete the last run's other files.
+
+        Args:
+            notebook: The executed notebook.
+            inputs: The user's input files, which are never deleted as stale.
+
+        Returns:
+            Whether an earlier run was replaced.
+        """
         replaces = self.notebook.exists()
         new_files = _files_in(self.staging)
         kept = {Path(name).expanduser().resolve() for name in inputs}
         kept |= {(self.files / file).resolve() for file in new_files}
         stale = [pair for pair in self._earlier_files() if Path(*pair).resolve() not in kept]
 
-        notebook = self._relocated(notebook, self.files)
-        facts = notebook["metadata"]["isolingua"]
-        facts["files"] = [file.as_posix() for file in new_files]
+        notebook = self._replace_staging_path(notebook, self.files)
+        metadata = notebook["metadata"]["isolingua"]
+        metadata["files"] = [file.as_posix() for file in new_files]
         if self.files != self.subfolder:
-            facts["folder"] = str(self.files.resolve())
+            metadata["folder"] = str(self.files.resolve())
         # The notebook is written first, so that a full disk stops us before anything is replaced.
         new_notebook = self.staging.with_suffix(".new")
         write_notebook(notebook, new_notebook)
@@ -156,6 +164,6 @@ class Part:
         shutil.rmtree(self.failed_files, ignore_errors=True)
         with suppress(OSError):  # it may hold other chapters
             self.failed_notebook.parent.rmdir()
-        if replaces:  # the site shows the old part
+        if replaces:  # the site shows the earlier run
             shutil.rmtree(self.out / "_build", ignore_errors=True)
         return replaces

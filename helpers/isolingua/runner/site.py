@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from isolingua.chapters.results import Notebook
+from isolingua.chapters.outputs import Notebook, read_quotes
 from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError, warn
 from isolingua.runner.notebooks import (
@@ -18,16 +18,16 @@ from isolingua.runner.notebooks import (
     write_cover,
     write_notebook,
 )
-from isolingua.runner.prose import filled, read_filled
-from isolingua.runner.quotes import NO_VALUE, quoted_values
+from isolingua.runner.prose import fill_notebook, read_filled
+from isolingua.runner.quotes import NO_VALUE
 from isolingua.runner.repository import find_repository
-from isolingua.runner.run_folder import executed_notebooks, held
+from isolingua.runner.run_folder import executed_notebooks, lock_folder
 
 TITLE = re.compile(r"^# \S", re.MULTILINE)
 
 
-def _titled(notebook: Notebook, name: str) -> Notebook:
-    """A page needs a title to be listed in the contents."""
+def _with_title(notebook: Notebook, name: str) -> Notebook:
+    """Give a notebook a title if it has none, since the table of contents needs one."""
     prose = [source_of(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
     if any(TITLE.search(text) for text in prose):
         return notebook
@@ -36,12 +36,12 @@ def _titled(notebook: Notebook, name: str) -> Notebook:
     return notebook | {"cells": [title, *notebook["cells"]]}
 
 
-def _add_pages(source: Path, pages: dict[Path, Notebook]) -> None:
-    """Put the user's notebooks first in the contents."""
+def _add_user_pages(source: Path, pages: dict[Path, Notebook]) -> None:
+    """Add the user's notebooks to the source, first in the table of contents."""
     entries = []
     for path, notebook in pages.items():
-        notebook, _ = filled(notebook)
-        write_notebook(_titled(notebook, path.stem), source / "notebooks" / path.name)
+        notebook, _ = fill_notebook(notebook)
+        write_notebook(_with_title(notebook, path.stem), source / "notebooks" / path.name)
         entries.append({"file": f"notebooks/{path.name}"})
     contents = yaml.safe_load((source / "_toc.yml").read_text(encoding="utf-8"))
     contents["parts"].insert(0, {"caption": "Your notebooks", "chapters": entries})
@@ -49,8 +49,8 @@ def _add_pages(source: Path, pages: dict[Path, Notebook]) -> None:
 
 
 def _mark_absent_values(book: Path, name: str, notebook: Notebook) -> None:
-    """The other pages quote the chapters, and an older run may lack a value that they ask for."""
-    values = quoted_values(notebook)
+    """Mark the values that other pages quote from a chapter, but that its run lacks."""
+    values = read_quotes(notebook)
     role = re.compile(rf"\{{glue:text\}}`\.\./notebooks/{re.escape(name)}::(\w+)[^`]*`")
     for page in sorted(book.glob("*.md")):
         text = page.read_text(encoding="utf-8")
@@ -61,7 +61,8 @@ def _mark_absent_values(book: Path, name: str, notebook: Notebook) -> None:
             page.write_text(text, encoding="utf-8")
 
 
-def _assemble(source: Path, executed: dict[str, Path]) -> None:
+def _assemble_source(source: Path, executed: dict[str, Path]) -> None:
+    """Copy the book's source, with the executed chapters in place of the published ones."""
     project = project_root()
     shutil.copytree(project / "book", source / "book")
     (source / "notebooks").mkdir()
@@ -75,7 +76,8 @@ def _assemble(source: Path, executed: dict[str, Path]) -> None:
         shutil.copy(project / name, source)
 
 
-def _jupyter_book(source: Path, output: Path, strict: bool) -> None:
+def _run_jupyter_book(source: Path, output: Path, strict: bool) -> None:
+    """Run `jupyter-book build`. If `strict`, a warning fails it."""
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
     command += ["build", str(source), "--path-output", str(output), "-q"]
     if strict:
@@ -88,32 +90,35 @@ def _jupyter_book(source: Path, output: Path, strict: bool) -> None:
         warn(f"the site is built, but Sphinx says:\n{done.stderr.strip()}")
 
 
-def _build(output: Path, executed: dict[str, Path], added: dict[Path, Notebook]) -> Path:
+def _build_site(
+    output: Path, executed: dict[str, Path], user_notebooks: dict[Path, Notebook]
+) -> Path:
+    """Build the site afresh under `output`, and return its front page."""
     find_repository()  # a faulty address must not cost the site that is there
     for stale in ("source", "html", ".doctrees"):
         shutil.rmtree(output / "_build" / stale, ignore_errors=True)
     source = output / "_build" / "source"
-    _assemble(source, executed)
-    if added:
-        _add_pages(source, added)
-    _jupyter_book(source, output, strict=not added)
+    _assemble_source(source, executed)
+    if user_notebooks:
+        _add_user_pages(source, user_notebooks)
+    _run_jupyter_book(source, output, strict=not user_notebooks)
     return output / "_build" / "html" / "index.html"
 
 
 def build(run: Path | None = None) -> Path:
-    """The front page of the site of a run's folder, or of the published edition.
+    """Build the site of a run's folder or of the published edition, and return its front page.
 
     A chapter that the run lacks is taken from the published edition. A warning fails the build,
     unless the run holds notebooks of the user's own.
     """
     folder = (run or Path()).expanduser().resolve()
     if run is None or folder == project_root().resolve():
-        return _build(folder, {}, {})
+        return _build_site(folder, {}, {})
     names = [path.name for path in chapters()]
     executed = {name: folder / name for name in names if (folder / name).is_file()}
     stored = executed_notebooks(folder)
-    added = {path: notebook for path, notebook in stored.items() if path.name not in names}
-    if not executed and not added:
+    user_notebooks = {path: notebook for path, notebook in stored.items() if path.name not in names}
+    if not executed and not user_notebooks:
         raise InputError(f"{run}: holds no executed chapter; name the folder of `isolingua run`")
-    with held(folder):
-        return _build(folder, executed, added)
+    with lock_folder(folder):
+        return _build_site(folder, executed, user_notebooks)

@@ -1,0 +1,16 @@
+from .languages import labelled_points as labelled_points
+from .languages import metric_curves as metric_curves
+from .models import metric_panels as metric_panels
+from .models import model_gaps as model_gaps
+from .scores import intervals as intervals
+from .scores import paraphrase_ranges as paraphrase_ranges
+from .scores import surprisal as surprisal
+from .style import COLOURS as COLOURS
+from .style import grid as grid
+from .style import label as label
+from .style import log_axis as log_axis
+from .style import panels as panels
+from .words import cloud as cloud
+from .words import link_grid as link_grid
+from .words import spheres as spheres
+from .words import word_map as word_map

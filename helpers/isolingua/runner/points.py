@@ -1,0 +1,163 @@
+"""Run a sweep's points, on this machine or on a cluster, and gather their results."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from isolingua.chapters.outputs import Notebook, Row, read_results, read_warnings, results_table
+from isolingua.chapters.profiles import find_grid
+from isolingua.chapters.yaml_text import read_yaml
+from isolingua.compute.cluster import completed
+from isolingua.compute.progress import progress
+from isolingua.errors import InputError, warn
+from isolingua.io.spreadsheet import write_table
+from isolingua.runner import notebooks, prose
+from isolingua.runner.execution import EARLIER_OUTPUT_VARIABLE
+from isolingua.runner.grids import SweepGrid, SweepPoint, grid_points
+from isolingua.runner.kernel import execute, failure_message, require_timeout
+from isolingua.runner.repository import find_repository
+from isolingua.runner.run_folder import lock_folder
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+# The arguments of `_run_point`: the notebook, its parameters and the timeout.
+PointArguments = tuple[Notebook, dict[str, Any], float | None]
+
+
+def _run_point(
+    notebook: Notebook, parameters: dict[str, Any], timeout: float | None
+) -> Notebook | str:
+    """Return the executed notebook, or the error message if the kernel could not run it."""
+    try:
+        executed = execute(notebook, parameters, quiet=True, timeout=timeout)
+    except Exception as error:  # a kernel that does not start must not take other points with it
+        return f"{type(error).__name__}: {error}"
+    return json.loads(json.dumps(executed))
+
+
+def _run_point_on_worker(folder: str, call: PointArguments) -> Notebook | str:
+    """Run a point from the sweep's working folder, so that relative paths mean the same."""
+    with suppress(FileNotFoundError):
+        os.chdir(folder)
+    return _run_point(*call)
+
+
+def _run_points(
+    calls: list[PointArguments], jobs: int, scheduler: "Client | str | None"
+) -> Iterator[tuple[int, Notebook | str]]:
+    """Yield each point's index and outcome as it finishes."""
+    if scheduler is not None and calls:
+        here = str(Path.cwd())
+        yield from completed(scheduler, _run_point_on_worker, [(here, call) for call in calls])
+        return
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        numbers = {pool.submit(_run_point, *call): number for number, call in enumerate(calls)}
+        for future in as_completed(numbers):
+            yield numbers.pop(future), future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _notebook_path(point: SweepPoint, folder: Path) -> Path:
+    return folder / f"{point.name}.ipynb"
+
+
+def _copy_finished(point: SweepPoint, folder: Path) -> None:
+    """Copy a finished point from the chapter's last run, as `isolingua run` starts empty."""
+    for entry in filter(None, os.environ.get(EARLIER_OUTPUT_VARIABLE, "").split(os.pathsep)):
+        earlier = Path(entry)
+        if _notebook_path(point, earlier).is_file() and not _notebook_path(point, folder).exists():
+            if (earlier / point.name).is_dir():
+                shutil.copytree(earlier / point.name, folder / point.name, dirs_exist_ok=True)
+            shutil.copy(_notebook_path(point, earlier), folder)
+
+
+def _point_arguments(
+    point: SweepPoint, notebook: Notebook, folder: Path, timeout: float | None
+) -> PointArguments:
+    parameters = dict(point.parameters)
+    if "output_folder" in notebooks.parameters(notebook):
+        parameters["output_folder"] = str(folder / point.name)
+    return notebook, parameters, timeout
+
+
+def _store_point(point: SweepPoint, executed: Notebook | str, folder: Path) -> str | None:
+    """Store a point's notebook, and return its error message if it failed."""
+    if isinstance(executed, str):
+        return executed
+    failed = _notebook_path(point, folder / "failed")
+    failed.unlink(missing_ok=True)
+    cause = failure_message(executed)
+    stored = notebooks.clean_notebook(executed, point.settings.profile, publish=False)
+    stored, _ = prose.fill_notebook(stored)  # a point may well skip a part of its chapter
+    notebooks.write_notebook(stored, failed if cause else _notebook_path(point, folder))
+    return cause
+
+
+def _result_rows(
+    points: list[SweepPoint], errors: dict[str, str | None], folder: Path
+) -> list[Row]:
+    """Return the results of all points, and repeat each of their warnings once."""
+    rows = []
+    warned: dict[str, str] = {}
+    for point in points:
+        labels = {"point": point.name} | point.labels
+        if errors.get(point.name):
+            rows.append(labels | {"status": "failed", "error": errors[point.name]})
+            continue
+        stored = notebooks.read_notebook(_notebook_path(point, folder))
+        # A row's own label wins, so that a table of both levels survives a sweep over `level`.
+        rows += [labels | {"status": "ok"} | row for row in read_results(stored)]
+        for message in read_warnings(stored):
+            warned.setdefault(message, point.name)
+    for message, name in warned.items():
+        warn(f"point {name}: {message}")
+    return rows
+
+
+def run_grid(
+    grid: str | Path,
+    out: str | Path | None,
+    profile: str | Path | None,
+    jobs: int,
+    scheduler: "Client | str | None",
+    timeout: float | None,
+) -> pd.DataFrame:
+    """Check a grid, run its missing points, and write results.csv. See `sweep`."""
+    require_timeout(timeout)
+    find_repository()  # a faulty address is refused before any work
+    path = find_grid(str(grid))
+    values = read_yaml(path)
+    if profile:
+        values["profile"] = str(profile)
+    try:
+        sweep_grid = SweepGrid(**values)
+        notebook = notebooks.read_notebook(notebooks.find_chapter(sweep_grid.chapter))
+        points = grid_points(sweep_grid, notebook)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    folder = Path(out or Path("runs") / path.stem).expanduser()
+
+    with lock_folder(folder):
+        for point in points:
+            _copy_finished(point, folder)
+        missing = [point for point in points if not _notebook_path(point, folder).is_file()]
+        calls = [_point_arguments(point, notebook, folder, timeout) for point in missing]
+        finished = _run_points(calls, jobs, scheduler)
+        errors = {}
+        for number, executed in progress("sweeping", finished, total=len(calls), unit=" points"):
+            errors[missing[number].name] = _store_point(missing[number], executed, folder)
+        table = results_table(
+            _result_rows(points, errors, folder), ["point", "status", *sweep_grid.grid]
+        )
+        write_table(table, folder / "results.csv")
+    return table.infer_objects()
