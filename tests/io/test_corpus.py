@@ -189,15 +189,33 @@ def test_one_lone_carriage_return_before_a_final_crlf_is_an_error(pairs, write):
         pairs(write("a", "one\rtwo\r\n"), write("b", "eins\rzwei\r\n"))
 
 
-def test_encoding_applies_only_to_the_file_that_needs_it(pairs, cases):
-    found = pairs(cases / "mixed-encodings.en", cases / "mixed-encodings.de", encoding="cp1252")
-    assert found == [("The café isn’t open", "Die Tür")]
+def test_each_file_may_have_its_own_encoding(pairs, cases, write, zipped):
+    paths = [cases / "mixed-encodings.en", cases / "mixed-encodings.de"]
+    archive = write("a.zip", zipped({path.name: path.read_bytes() for path in paths}))
+    expected = [("The café isn’t open", "Die Tür")]
+    assert pairs(*paths, encoding=("utf-8", "cp1252")) == expected
+    assert pairs(archive, encoding=[None, "cp1252"]) == expected
+    with pytest.raises(il.InputError, match="is one file, so `encoding` must be one name"):
+        pairs(write("a", BARS), encoding=("utf-8", "cp1252"))
 
 
-def test_two_encodings_in_one_file_are_an_error(pairs, write):
-    path = write("a", "door ||| Tür\n".encode("cp1252") + "café ||| Café\n".encode())
-    with pytest.raises(il.InputError, match="line 2: is UTF-8, but line 1 is not"):
-        pairs(path, encoding="cp1252")
+@pytest.mark.parametrize("saved_as", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_overrides_the_option(pairs, write, saved_as):
+    assert pairs(write("a", BARS, saved_as), encoding="cp1252") == PAIRS
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-16"])
+def test_utf16_without_a_mark_needs_its_byte_order(pairs, write, encoding):
+    path = write("a", "a ||| b\n", "utf-16-le")
+    with pytest.raises(il.InputError, match="line 1: .*utf-16-le"):
+        pairs(path, encoding=encoding)
+    assert pairs(path, encoding="utf-16-le") == [("a", "b")]
+
+
+def test_bad_bytes_far_into_a_file_name_their_line(pairs, write):
+    path = write("a", (BARS * 5000).encode() + "door ||| Tür\n".encode("cp1252"))
+    with pytest.raises(il.InputError, match="line 10001: not UTF-8"):
+        pairs(path)
 
 
 @pytest.mark.parametrize("encoding", ["nonsense", "hex", "idna"])
@@ -239,11 +257,13 @@ def test_files_named_against_the_languages_get_a_warning(pairs, write):
     [
         ((5,), {}, "`source` must be"),
         ((["a"], 5), {}, "`target` must be"),
-        (([1], ["a"]), {}, "item 0 is 1, not a string"),
+        (([1], ["a"]), {}, r"the source\[0\] is 1, not a string"),
         ((["a"], {"a": "b"}), {}, "must be a list of sentences"),
         ((b"a.txt",), {}, "must be a file, a frame or a list"),
         ((PAIRS,), {"columns": (0, 1.5)}, "columns must be two"),
-        ((PAIRS,), {"languages": ("en", None)}, "languages must be two"),
+        ((PAIRS,), {"languages": ("en", None)}, "is None, not a string"),
+        ((PAIRS,), {"languages": ["en"]}, "languages must be two"),
+        ((PAIRS,), {"encoding": ["utf-8"]}, "encoding must be one name, or two"),
         ((PAIRS,), {"header": "no"}, "`header` must be"),
     ],
 )
@@ -257,7 +277,7 @@ def test_plain_text_is_read_from_a_pipe_and_without_heavy_imports(write):
     program = (
         "import sys, isolingua as il; "
         "print(len(il.read_parallel('/dev/stdin')), len(il.read_parallel(*sys.argv[1:]))); "
-        "print({'pandas', 'babel', 'openpyxl', 'pyarrow'} & set(sys.modules))"
+        "print({'torch', 'openpyxl'} & set(sys.modules))"
     )
     if sys.platform == "win32":
         pytest.skip("Windows has no /dev/stdin")

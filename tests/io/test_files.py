@@ -9,21 +9,30 @@ import tarfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from xopen import xopen
 
 import isolingua as il
 from isolingua.io import files
-from isolingua.io.corpus import read_opus_zip
 from isolingua.io.opus import opus_pairs
 from isolingua.io.text import read_texts
 from isolingua.io.vectors import read_vectors
 
 TEXT = "a house,ein Haus\na door,eine Tür\n".encode()
 PAIRS = [("a house", "ein Haus"), ("a door", "eine Tür")]
+
+
+def zstd_compress(data):
+    packed = io.BytesIO()
+    with xopen(packed, "wb", threads=0, format="zst") as stream:
+        stream.write(data)
+    return packed.getvalue()
+
+
 PACKERS = {
     "gz": gzip.compress,
     "bz2": bz2.compress,
     "xz": lzma.compress,
-    "zst": files._zstd().compress,
+    "zst": zstd_compress,
 }
 
 
@@ -49,6 +58,11 @@ def test_packed_files_are_read_and_cut_ones_refused(pairs, write, suffix):
     for broken in (packed[:-12], packed[:10] + b"\xff" * 40):
         with pytest.raises(il.InputError, match="cut short or damaged"):
             pairs(write("broken", broken))
+
+
+def test_the_content_says_whether_a_file_is_compressed(pairs, write):
+    assert pairs(str(write("unpacked-by-a-browser.csv.gz", TEXT))) == PAIRS
+    assert pairs(write("a.csv", gzip.compress(TEXT))) == PAIRS
 
 
 def test_a_single_file_is_found_inside_an_archive(pairs, write, zipped, workbook):
@@ -99,6 +113,7 @@ def test_cut_workbooks_and_parquet(pairs, write, workbook, parquet):
         (b"%PDF-1.7\n", "PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", ".xls"),
         (b"7z\xbc\xaf\x27\x1c", "7z"),
+        ("a b".encode("utf-32"), "UTF-32"),
         (b"{\\rtf1 a b}", "RTF"),
         (b"<!DOCTYPE html>\n<title>Not found</title>", "HTML page"),
         (b"<html><body>Sign in</body></html>", "HTML page"),
@@ -118,7 +133,7 @@ def test_other_forms_are_named_by_every_reader(write, zipped, content, form):
             read(path)
 
 
-@pytest.mark.parametrize("start", ["<html>", "<Error>", '{"a":', "BZh9", "PAR1", "[1]", "msgid"])
+@pytest.mark.parametrize("start", ["<html>", "<Error>", '{"a":', "PAR1", "[1]", "msgid"])
 def test_sentences_are_not_taken_for_other_forms(pairs, write, start):
     path = write("a", f"{start} one ||| eins\n")
     assert pairs(path, keep_markup=True) == [(f"{start} one", "eins")]
@@ -144,7 +159,7 @@ def test_an_opus_zip_is_streamed(write, zipped, code):
     members[f"X.tok.{code}-en.{code}"] = "eins\nzwei\n\n"
     path = write("a.zip", zipped(members))
     assert next(opus_pairs(path, (code, "en"))) == ("eins", "one &amp;")
-    assert read_opus_zip(path, None) == (["one &amp;", "two"], ["eins", "zwei"])
+    assert list(opus_pairs(path, None)) == [("one &amp;", "eins"), ("two", "zwei")]
 
 
 def test_a_stream_of_unequal_files_ends_in_an_error(write, zipped):

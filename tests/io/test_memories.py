@@ -3,8 +3,7 @@
 import pytest
 
 import isolingua as il
-from isolingua.io.files import START
-from isolingua.io.tmx import read_tmx
+from isolingua.io.files import CHUNK_SIZE
 
 FERRY = [("The ferry leaves at noon.", "Die Fähre legt mittags ab.")]
 
@@ -51,7 +50,7 @@ def test_inline_codes(pairs, write, segment, text):
 def test_a_control_character_becomes_a_space(pairs, cases, write):
     found = pairs(cases / "control-character.tmx")
     assert found == [*FERRY, ("First second", "Erstens zweitens"), *FERRY]
-    before = "a" * (START - 2 - tmx("@").index("@"))  # the reference spans two chunks
+    before = "a" * (CHUNK_SIZE - 2 - tmx("@").index("@"))  # the reference spans two chunks
     assert pairs(write("a.tmx", tmx(f"{before}&#xB;b")))[0][0] == f"{before} b"
 
 
@@ -77,9 +76,9 @@ def test_a_wrong_declaration_gives_way_to_the_option(pairs, write):
     assert pairs(path, encoding="cp1252") == [("door", "Tür")]
 
 
-def test_a_long_code_is_found_by_a_short_one(write):
+def test_a_long_code_is_found_by_a_short_one(pairs, write):
     path = write("a.tmx", tmx("house", "Haus", "deu"))
-    assert read_tmx(path, ("de", "en")) == (["Haus"], ["house"], 0)
+    assert pairs(path, languages=("de", "en")) == [("Haus", "house")]
     assert il.read_parallel(path).languages == ("en", "de")
 
 
@@ -146,6 +145,27 @@ msgstr ""
     assert corpus.source == ["one door", "many doors"]
     assert corpus.target == ["eine Tür", 'viele "Türen"']
     assert corpus.skipped == {"marked fuzzy": 1, "not translated": 1}
+
+
+def test_po_comments_and_line_separators(pairs, write):
+    text = (
+        '#no space\n#:a.c:1\nmsgid "one\u2028two"\nmsgstr "eins zwei"\n\n'
+        '#,fuzzy\n#~| msgid "older"\n#~ msgid "old"\n#~ msgstr "alt"\n\n'
+        'msgid "cat"\nmsgstr "Katze"\n# the end\n'
+    )
+    assert pairs(write("a.po", text)) == [("one two", "eins zwei"), ("cat", "Katze")]
+    with pytest.raises(il.InputError, match="b.po: not valid PO.*line 3"):
+        pairs(write("b.po", 'msgid "a"\nmsgstr "b"\nnonsense\n'))
+
+
+def test_po_with_more_than_two_plural_forms(pairs, write):
+    header = 'msgid ""\nmsgstr "Plural-Forms: nplurals=4; plural=n<3 ? n : 3;"\n\n'
+    forms = ["none", "one", "two", "many"]
+    message = 'msgid "day"\nmsgid_plural "days"\n'
+    message += "".join(f'msgstr[{index}] "{form}"\n' for index, form in enumerate(forms))
+    assert pairs(write("a.po", header + message)) == [("day", "one"), ("days", "many")]
+    with pytest.raises(il.InputError, match="no valid Plural-Forms"):
+        pairs(write("b.po", message))
 
 
 def test_sgml(pairs, cases, write):

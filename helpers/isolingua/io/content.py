@@ -1,102 +1,153 @@
-"""What a reader finds in a file, and the options that say which part of it is wanted."""
+"""What readers take and return, and the options that select a part of a file's content.
+
+Each kind of content carries the `name` by which error messages call its file.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 
+from isolingua.arguments import as_strings
 from isolingua.errors import InputError
-from isolingua.io.files import File
+from isolingua.io.files import InputFile
 
 Columns = Sequence[int | str]
-Row = tuple[int, list[str]]  # the line it starts on, and its fields
+Row = tuple[int, list[str]]  # the number of the line that it starts on, and its fields
 
-# The labels of a memory's two sides, where the file does not name their languages.
+# The labels of a translation memory's two sides, where the file does not name their languages.
 UNNAMED_SOURCE = "the source"
 UNNAMED_TARGET = "the target"
 
 
 @dataclass(frozen=True)
-class Lines:
-    """Plain text, which may yet be a table, or the segments of one language."""
+class FileStart:
+    """The first chunk of a file, from which its format is detected."""
 
+    file: InputFile
+    data: bytes
+    text: str  # the same, decoded leniently and with LF endings
+
+
+@dataclass(frozen=True)
+class TextLines:
+    """Lines of plain text, which may yet be split into a table; or one language's segments."""
+
+    name: str
     texts: list[str]
     ids: list[str] | None = None  # given only for segments
+    suffix: str = ""  # of the file, since only its name marks a CSV file
 
 
 @dataclass(frozen=True)
-class Table:
+class FieldTable:
     """Rows of fields."""
 
+    name: str
     rows: list[Row]
-    is_named: bool = False  # whether the form itself says that the first row names the columns
+    has_field_names: bool = False  # whether the format itself makes the first row a header
 
 
 @dataclass(frozen=True)
-class Memory:
-    """Units that each hold one meaning, by the label of its language."""
+class TranslationMemory:
+    """Translation units, each a dict from the label of a language to its text."""
 
+    name: str
     units: list[dict[str, str]]
-    source: str = ""  # the label that the file calls its source
-    skipped: dict[str, int] = field(default_factory=dict)
-    tags: int = 0  # inline codes that were left out of the text
+    source_label: str = ""  # if the file says which language is its source
+    skipped: dict[str, int] = field(default_factory=dict)  # units left out, by the reason
+    tag_count: int = 0  # inline codes left out of the text
 
 
 @dataclass(frozen=True)
-class Folder:
-    """The files of a folder or an archive."""
+class DataFolder:
+    """The data files of a folder or an archive."""
 
-    files: list[File]
+    name: str
+    files: list[InputFile]
 
 
-Content = Lines | Table | Memory | Folder
+Content = TextLines | FieldTable | TranslationMemory | DataFolder
 
 
 @dataclass(frozen=True)
-class Pairs:
-    """The two sides that were picked from a file."""
+class SelectedPairs:
+    """The source and target texts that were selected from some content."""
 
     source: list[str]
     target: list[str]
-    numbers: Sequence[int] = ()  # each pair's line, or its place among the units
+    numbers: Sequence[int] = ()  # each pair's line, or its position among the units
     languages: tuple[str, str] | None = None
     skipped: dict[str, int] = field(default_factory=dict)
-    tags: int = 0
+    tag_count: int = 0
 
 
 @dataclass(frozen=True)
-class Options:
-    """The options that the readers of pairs share."""
+class TextOptions:
+    """The options that select one language's texts."""
 
-    columns: Columns | None = None
+    language: str | None = None
+    column: int | str | None = None
     header: bool | None = None
-    languages: tuple[str, str] | None = None
     encoding: str | None = None
 
 
-def checked_columns(columns: Columns) -> Columns:
+@dataclass(frozen=True)
+class PairOptions:
+    """The options that select a source and a target."""
+
+    columns: Columns | None
+    header: bool | None
+    languages: tuple[str, str] | None
+    encodings: tuple[str | None, str | None]
+
+    def for_side(self, side: int) -> TextOptions:
+        """Return the options for the source's own file (0) or the target's (1)."""
+        return TextOptions(
+            language=self.languages[side] if self.languages else None,
+            column=self.columns[side] if self.columns else None,
+            header=self.header,
+            encoding=self.encodings[side],
+        )
+
+
+def check_language_pair(languages: Sequence[str] | None) -> tuple[str, str] | None:
+    """Return the `languages` option as a tuple, or refuse it."""
+    if languages is None:
+        return None
+    labels = as_strings("languages", languages)
+    if len(labels) != 2 or not all(labels):
+        raise InputError("languages must be two codes, such as ('en', 'de')")
+    return labels[0], labels[1]
+
+
+def _check_columns(columns: Columns | None) -> Columns | None:
+    if columns is None:
+        return None
     is_pair = not isinstance(columns, str) and len(columns) == 2
     if not is_pair or not all(isinstance(column, str | Integral) for column in columns):
         raise InputError("columns must be two names or zero-based numbers, such as (2, 3)")
     return tuple(columns)
 
 
-def checked_languages(languages: Sequence[str]) -> tuple[str, str]:
-    is_pair = not isinstance(languages, str) and len(languages) == 2
-    if not is_pair or not all(isinstance(label, str) and label for label in languages):
-        raise InputError("languages must be two codes, such as ('en', 'de')")
-    source, target = languages
+def _check_encodings(encoding: str | Sequence[str | None] | None) -> tuple[str | None, str | None]:
+    if encoding is None or isinstance(encoding, str):
+        return encoding, encoding
+    if len(encoding) != 2 or not all(isinstance(name, str | None) for name in encoding):
+        raise InputError("encoding must be one name, or two such as ('utf-8', 'cp1252')")
+    source, target = encoding
     return source, target
 
 
-def checked_options(
+def check_pair_options(
     columns: Columns | None,
     header: bool | None,
     languages: Sequence[str] | None,
-    encoding: str | None,
-) -> Options:
-    return Options(
-        columns=None if columns is None else checked_columns(columns),
+    encoding: str | Sequence[str | None] | None,
+) -> PairOptions:
+    """Check the options that `read_parallel` and `read_dictionary` share."""
+    return PairOptions(
+        columns=_check_columns(columns),
         header=None if header is None else bool(header),
-        languages=None if languages is None else checked_languages(languages),
-        encoding=encoding,
+        languages=check_language_pair(languages),
+        encodings=_check_encodings(encoding),
     )

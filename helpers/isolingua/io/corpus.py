@@ -1,29 +1,22 @@
-"""Parallel text, from any of the forms in which it is passed around."""
+"""Read parallel text from files, lists or a frame."""
 
 import os
-import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, type_checked
 from isolingua.errors import InputError, warn
-from isolingua.io.content import Columns, Lines, Options, Pairs, checked_options
-from isolingua.io.folders import label_in_name
-from isolingua.io.headings import (
-    columns_by_role,
-    columns_in_languages,
-    in_asked_order,
-    parse_headings,
-)
-from isolingua.io.opus import opus_pairs
-from isolingua.io.pairs import paired, sentence_pairs, wanted_side
+from isolingua.io.content import Columns, PairOptions, SelectedPairs, TextLines, check_pair_options
+from isolingua.io.folders import find_language_label
+from isolingua.io.headers import find_frame_columns
+from isolingua.io.pairs import pair_lines, select_pairs
 from isolingua.io.readers import read_path
-from isolingua.io.sentences import composed, texts_in
-from isolingua.io.tables import column_indices, listed, require_sentences
+from isolingua.io.sentences import normalize_texts, select_texts
+from isolingua.io.tables import require_sentences
 from isolingua.text.corpus import Corpus
 from isolingua.text.languages import language_of
 
-_SIDES = ("the source", "the target")
+_SIDE_NAMES = ("the source", "the target")
 
 
 @type_checked
@@ -34,16 +27,16 @@ def read_parallel(
     columns: Columns | None = None,
     header: bool | None = None,
     languages: Sequence[str] | None = None,
-    encoding: str | None = None,
+    encoding: str | Sequence[str | None] | None = None,
     keep_markup: bool | None = None,
 ) -> Corpus:
-    """Read sentence pairs. Text is put in NFC and stripped of outer white space.
+    r"""Read a parallel corpus from files, lists or a frame.
 
     Args:
         source: With `target`: a file with one sentence a line, or a list of sentences. Alone: a
             file of `source ||| target` lines; a TSV, CSV, XLSX, JSONL, Parquet, TMX, XLIFF or PO
             file; WMT's XML; a folder or an archive with a file a language; a frame; or a list of
-            pairs. Files may be packed.
+            pairs. Files may be compressed.
         target: The other file or list.
         columns: For a table, the source and target columns, by name or zero-based number.
             Required when there are more than two and no header says which they are.
@@ -51,27 +44,40 @@ def read_parallel(
             are names, or if it holds language names or codes or words such as "source".
         languages: The source and target languages, as codes or names. They pick the sides of any
             file that names its languages.
-        encoding: The encoding of a file that is not UTF-8 and does not name its own.
+        encoding: The encoding of a file that is not UTF-8 and does not name its own; or a pair,
+            one for the source's file and one for the target's.
         keep_markup: Whether tags, placeholders and escapes stay in the text. By default they are
             taken out of files, and lists and frames are left as they are. Either way, the words
             between spaces keep their positions.
+
+    Returns:
+        The sentence pairs, in Unicode's composed form (NFC) and without outer white space. A pair
+        with an empty side keeps its place.
+
+    Example:
+        >>> _ = Path("pairs.csv").write_text("German,English\nGuten Tag,Good day\n")
+        >>> corpus = il.read_parallel("pairs.csv", languages=("en", "de"))
+        >>> corpus.source, corpus.target
+        (['Good day'], ['Guten Tag'])
     """
-    options = checked_options(columns, header, languages, encoding)
+    options = check_pair_options(columns, header, languages, encoding)
     if target is not None:
-        pairs = _from_two(source, target, options)
+        if options.languages and _is_path(source) and _is_path(target):
+            _warn_if_swapped(str(source), str(target), options.languages)
+        pairs = pair_lines(_read_side(source, options, 0), _read_side(target, options, 1))
     elif isinstance(source, str | os.PathLike):
-        name, suffix, content = read_path(source, encoding)
-        pairs = sentence_pairs(name, suffix, content, options)
+        pairs = select_pairs(read_path(source, options.encodings[0]), options)
     else:
-        pairs = _from_frame(source, options)
-    if not any(map(all, zip(pairs.source, pairs.target, strict=True))):
-        raise InputError(f"{_name(source, 0)}: holds no pair with text on both sides")
+        pairs = _read_frame(source, options)
+    if not any(all(pair) for pair in zip(pairs.source, pairs.target, strict=True)):
+        name = source if _is_path(source) else _SIDE_NAMES[0]
+        raise InputError(f"{name}: holds no pair with text on both sides")
     corpus = Corpus(
         pairs.source,
         pairs.target,
         skipped=pairs.skipped,
         languages=options.languages or pairs.languages,
-        markup={"tags": pairs.tags} if pairs.tags else {},
+        markup={"tags": pairs.tag_count} if pairs.tag_count else {},
     )
     if keep_markup is None:
         keep_markup = not (_is_path(source) or _is_path(target))
@@ -82,73 +88,43 @@ def _is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def _name(given: object, side: int) -> str:
-    return str(given) if _is_path(given) else _SIDES[side]
+def _is_missing(value: object) -> bool:
+    if isinstance(value, str):
+        return False
+    import pandas as pd  # slow to import, and plain text needs none of it
+
+    return pd.isna(value) is True
 
 
-def _strings(sentences: Iterable, name: str) -> list[str]:
-    """The sentences in NFC, with an empty one for each that is missing."""
-    strings = []
-    for number, sentence in enumerate(sentences):
-        if not isinstance(sentence, str):
-            import pandas as pd
-
-            if pd.isna(sentence) is not True:
-                raise InputError(f"{name}: item {number} is {reprlib.repr(sentence)}, not a string")
-            sentence = ""
-        strings.append(sentence)
-    return composed(strings)
+def _check_sentences(values: Iterable, name: str) -> list[str]:
+    """Return the values as normalized strings, with an empty one for each None or NaN."""
+    sentences = ["" if _is_missing(value) else value for value in values]
+    return normalize_texts(as_strings(name, sentences))
 
 
-def _side(given: str | Path | Iterable, options: Options, side: int) -> Lines:
+def _read_side(given: str | Path | Iterable, options: PairOptions, side: int) -> TextLines:
+    """Read the source (0) or the target (1) from its own file or list."""
     if isinstance(given, str | os.PathLike):
-        name, suffix, content = read_path(given, options.encoding)
-        return texts_in(name, suffix, content, wanted_side(options, side))
+        return select_texts(read_path(given, options.encodings[side]), options.for_side(side))
+    name = _SIDE_NAMES[side]
     if isinstance(given, Mapping | set | frozenset) or getattr(given, "ndim", 1) != 1:
-        raise InputError(f"{_SIDES[side]} must be a list of sentences, not {type(given).__name__}")
-    return Lines(_strings(given, _SIDES[side]))
+        raise InputError(f"{name} must be a list of sentences, not {type(given).__name__}")
+    return TextLines(name, _check_sentences(given, name))
 
 
-def _warn_if_swapped(names: Sequence[str], languages: tuple[str, str]) -> None:
-    in_names = [language_of(label_in_name(Path(name).name) or "") for name in names]
+def _warn_if_swapped(source_path: str, target_path: str, languages: tuple[str, str]) -> None:
+    labels = [find_language_label(Path(path).name) for path in (source_path, target_path)]
+    named = [language_of(label or "") for label in labels]
     asked = [language_of(label) for label in languages]
-    if all(in_names) and in_names == asked[::-1] and in_names != asked:
+    if all(named) and named == asked[::-1] and named != asked:
         warn(
-            f"{names[0]} is read as {languages[0]} and {names[1]} as {languages[1]}, but their "
-            "names say the opposite; swap the files or `languages`"
+            f"{source_path} is read as {languages[0]} and {target_path} as {languages[1]}, but "
+            "their names say the opposite; swap the files or `languages`"
         )
 
 
-def _from_two(
-    source: str | Path | Iterable, target: str | Path | Iterable, options: Options
-) -> Pairs:
-    names = [_name(source, 0), _name(target, 1)]
-    if options.languages is not None and _is_path(source) and _is_path(target):
-        _warn_if_swapped(names, options.languages)
-    return paired(_side(source, options, 0), _side(target, options, 1), names[0], names[1])
-
-
-def _frame_columns(names: list[str], options: Options) -> Sequence[int]:
-    if options.columns is not None:
-        return column_indices(names, options.columns, "the table")
-    indices = None
-    if options.languages is not None:
-        indices = columns_in_languages(parse_headings(names), options.languages, "the table")
-    if indices is not None:
-        return indices
-    if len(names) != 2:
-        raise InputError(
-            f"the table has {len(names)} columns ({listed(names)}); give pairs, or choose two "
-            "with `columns`"
-        )
-    headings = parse_headings(names)
-    indices = columns_by_role(headings) or (0, 1)
-    if options.languages is None:
-        return indices
-    return in_asked_order(indices, headings, options.languages, "the table")
-
-
-def _from_frame(table: Iterable, options: Options) -> Pairs:
+def _read_frame(table: Iterable, options: PairOptions) -> SelectedPairs:
+    """Read a frame, or anything that pandas makes one of, such as a list of pairs."""
     import pandas as pd
 
     try:
@@ -157,17 +133,10 @@ def _from_frame(table: Iterable, options: Options) -> Pairs:
         raise InputError(
             f"the source must be a file, a frame or a list of pairs: {error}"
         ) from None
+    names = [str(name) for name in frame.columns]
     sides = []
-    for index in _frame_columns([str(name) for name in frame.columns], options):
-        side = _strings(frame.iloc[:, index], f"column {index}")
+    for index in find_frame_columns(names, options, "the table"):
+        side = _check_sentences(frame.iloc[:, index], f"column {index}")
         require_sentences(side, "the table", index)
         sides.append(side)
-    return Pairs(sides[0], sides[1])
-
-
-def read_opus_zip(
-    path: str | Path, languages: Sequence[str] | None, encoding: str | None = None
-) -> tuple[list[str], list[str]]:
-    """The two files `NAME.xx-yy.xx` and `NAME.xx-yy.yy` of an archive, never extracted to disk."""
-    pairs = list(opus_pairs(path, languages, encoding))
-    return [source for source, _ in pairs], [target for _, target in pairs]
+    return SelectedPairs(sides[0], sides[1])

@@ -1,4 +1,4 @@
-"""Bilingual dictionaries: for each source word, the translations that count as right."""
+"""Read a bilingual dictionary: for each source word, the translations that count as right."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -6,75 +6,81 @@ from pathlib import Path
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError, warn
-from isolingua.io.content import Columns, Lines, Options, Pairs, checked_options
-from isolingua.io.pairs import plain_lines, structured_pairs
+from isolingua.io.content import (
+    Columns,
+    Content,
+    PairOptions,
+    SelectedPairs,
+    TextLines,
+    check_pair_options,
+)
+from isolingua.io.formats.word_lists import require_words, split_alternatives, split_word_list
+from isolingua.io.pairs import require_two_languages, select_pairs
 from isolingua.io.readers import read_path
-from isolingua.io.word_lists import alternatives, require_words, word_table
 from isolingua.text.dictionary import Dictionary
 from isolingua.text.markup import GAP, remove_markup
 from isolingua.text.words import word_key
 
-_MOST_ALTERNATIVES = 1000  # pairs from one line
+_MAX_PAIRS_PER_LINE = 1000  # lists on both sides multiply, and could fill the memory
 
 
-def _read_pairs(path: str | Path, options: Options) -> tuple[str, Pairs, list[int]]:
-    """The file's name, its pairs, and the lines of phrases whose sides cannot be told."""
-    name, suffix, content = read_path(path, options.encoding)
-    unsplit: list[int] = []
-    if isinstance(content, Lines):
-        content, unsplit = word_table(plain_lines(content, name), name, suffix, options)
-        if unsplit and not any(any(fields) for _, fields in content.rows):
+def _select_terms(content: Content, options: PairOptions) -> tuple[SelectedPairs, list[int]]:
+    """Return the pairs of terms, and the numbers of the lines whose sides cannot be told apart."""
+    ambiguous_lines: list[int] = []
+    if isinstance(content, TextLines):
+        require_two_languages(content)
+        content, ambiguous_lines = split_word_list(content, options.columns is not None)
+        if ambiguous_lines and not any(any(fields) for _, fields in content.rows):
             raise InputError(
-                f"{name}, line {unsplit[0]}: has several words, as every line has; put a tab "
-                "between the two sides, or choose two with the `columns` option"
+                f"{content.name}, line {ambiguous_lines[0]}: has several words, as every line has; "
+                "put a tab between the two sides, or choose two with the `columns` option"
             )
-    pairs = structured_pairs(name, content, options, is_word_list=True)
+    pairs = select_pairs(content, options, is_word_list=True)
     if options.columns is None:
-        require_words(pairs, name)
-    return name, pairs, unsplit
+        require_words(pairs, content.name)
+    return pairs, ambiguous_lines
 
 
-def _incomplete(name: str, number: int) -> InputError:
-    return InputError(f"{name}, line {number}: needs a word and its translation")
+def _clean_terms(terms: Sequence[str]) -> list[str]:
+    """Remove markup and repeated spaces. A term that is nothing but markup stays as it is."""
+    stripped_terms, _ = remove_markup(terms)
+    cleaned = []
+    for term, stripped in zip(terms, stripped_terms, strict=True):
+        if stripped != term:
+            stripped = stripped.replace(GAP, " ")
+        cleaned.append(" ".join(stripped.split()) or term)
+    return cleaned
 
 
-def _plain(texts: Sequence[str]) -> list[str]:
-    """Without markup, and with single spaces. A side that is nothing but markup stays as it is."""
-    cleaned, _ = remove_markup(texts)
-    plain = []
-    for text, cleaned_text in zip(texts, cleaned, strict=True):
-        if cleaned_text != text:
-            cleaned_text = cleaned_text.replace(GAP, " ")
-        plain.append(" ".join(cleaned_text.split()) or text)
-    return plain
-
-
-def _keyed_pairs(
-    pairs: Pairs, languages: tuple[str, str] | None, name: str
+def _expand_entries(
+    pairs: SelectedPairs, languages: tuple[str, str] | None, name: str
 ) -> Iterator[tuple[int, str, str]]:
-    """Each line's number with a word and one translation, as keys."""
+    """Yield (line number, word, translation) for every alternative, in lower case."""
     source_language, target_language = languages or (None, None)
-    rows = zip(pairs.numbers, _plain(pairs.source), _plain(pairs.target), strict=True)
-    gaps = []
+    rows = zip(pairs.numbers, _clean_terms(pairs.source), _clean_terms(pairs.target), strict=True)
+    incomplete_lines = []
     for number, source, target in rows:
         if not source and not target:
             continue
-        if pairs.languages and not (source and target):  # usual where a column is a language
-            gaps.append(number)
+        if pairs.languages and not (source and target):  # usual where each language has a column
+            incomplete_lines.append(number)
             continue
-        words = alternatives(word_key(source, source_language), target)
-        translations = alternatives(word_key(target, target_language), source)
+        words = split_alternatives(word_key(source, source_language), target)
+        translations = split_alternatives(word_key(target, target_language), source)
         if not words[0] or not translations[0]:
-            raise _incomplete(name, number)
-        if len(words) * len(translations) > _MOST_ALTERNATIVES:
-            raise InputError(f"{name}, line {number}: lists over {_MOST_ALTERNATIVES:,} pairs")
+            raise InputError(f"{name}, line {number}: needs a word and its translation")
+        if len(words) * len(translations) > _MAX_PAIRS_PER_LINE:
+            raise InputError(f"{name}, line {number}: lists over {_MAX_PAIRS_PER_LINE:,} pairs")
         for word, translation in product(words, translations):
             yield number, word, translation
-    if gaps:
-        warn(f"{name}: skipped {len(gaps):,} rows that lack a side, the first on line {gaps[0]}")
+    if incomplete_lines:
+        warn(
+            f"{name}: skipped {len(incomplete_lines):,} rows that lack a side, the first on line "
+            f"{incomplete_lines[0]}"
+        )
 
 
-def _frozen(entries: dict[str, set[str]]) -> dict[str, frozenset[str]]:
+def _freeze(entries: dict[str, set[str]]) -> dict[str, frozenset[str]]:
     return {word: frozenset(translations) for word, translations in entries.items()}
 
 
@@ -87,11 +93,9 @@ def read_dictionary(
     languages: Sequence[str] | None = None,
     encoding: str | None = None,
 ) -> Dictionary:
-    """Read words and their translations, from a word list or any file that `read_parallel` reads.
+    r"""Read a bilingual dictionary, from a word list or any file that `read_parallel` reads.
 
     Capitals, blank lines and further columns are ignored, and "Haus, Heim" is two translations.
-    Phrases cannot be scored word by word: they are set apart in `.phrase_entries`, counted in
-    `.phrases` and reported in a warning.
 
     Args:
         path: The file. A word list has a pair a line, split by a tab, spaces, `=` or the like.
@@ -102,13 +106,25 @@ def read_dictionary(
         languages: The source and target languages. They pick the sides of a file that names its
             languages, and the rules for lower case.
         encoding: The encoding of a file that is not UTF-8 and does not name its own.
+
+    Returns:
+        Each source word's set of translations, in lower case. Phrases cannot be scored word by
+        word: they are set apart in `.phrase_entries`, counted in `.phrases` and reported in a
+        warning.
+
+    Example:
+        >>> _ = Path("words.txt").write_text("house = Haus, Heim\ncat = Katze\n")
+        >>> sorted(il.read_dictionary("words.txt")["house"])
+        ['haus', 'heim']
     """
-    options = checked_options(columns, header, languages, encoding)
-    name, pairs, phrase_lines = _read_pairs(path, options)
+    options = check_pair_options(columns, header, languages, encoding)
+    content = read_path(path, encoding)
+    name = content.name
+    pairs, phrase_lines = _select_terms(content, options)
     known_languages = options.languages or pairs.languages
     entries: dict[str, set[str]] = {}
     phrase_entries: dict[str, set[str]] = {}
-    for number, word, translation in _keyed_pairs(pairs, known_languages, name):
+    for number, word, translation in _expand_entries(pairs, known_languages, name):
         if " " in word or " " in translation:
             phrase_entries.setdefault(word, set()).add(translation)
             phrase_lines.append(number)
@@ -122,4 +138,4 @@ def read_dictionary(
         )
     for reason, count in pairs.skipped.items():
         warn(f"{name}: skipped {count:,} entries: {reason}")
-    return Dictionary(_frozen(entries), len(phrase_lines), _frozen(phrase_entries), known_languages)
+    return Dictionary(_freeze(entries), len(phrase_lines), _freeze(phrase_entries), known_languages)

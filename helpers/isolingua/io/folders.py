@@ -1,95 +1,116 @@
-"""A folder or an archive as a set of languages, with a file for each."""
+"""Find each language's file in a folder or an archive, by the files' names."""
 
 import re
 from collections.abc import Sequence
 
 from isolingua.errors import InputError
-from isolingua.io.files import File
+from isolingua.io.content import DataFolder
+from isolingua.io.files import InputFile
 from isolingua.text.languages import language_of, matching_label
 
-_NOT_DATA = re.compile(
+_NON_DATA_NAME = re.compile(
     r"[._].*|~\$.*|thumbs\.db|desktop\.ini|(?:readme|licen[cs]e|copying|metadata|info)\b.*|metadata_.*"
 )
-_SIDE_FILES = (".ids", ".scores", ".md", ".yaml", ".links")
-_NOT_LABELS = ("tok", "new", "id")  # each is also the code of a language
+_NON_DATA_SUFFIXES = (".ids", ".scores", ".md", ".yaml", ".links")
+# Common parts of file names that are also the codes of languages.
+_FALSE_LABELS = ("tok", "new", "id")
+_MAX_LISTED_FILES = 12  # in an error message
 
 
-def data_files(files: Sequence[File]) -> list[File]:
-    """Without hidden files, read-me files, and the ids and scores that come with a corpus."""
+def select_data_files(files: Sequence[InputFile]) -> list[InputFile]:
+    """Drop hidden files, read-me files, and the ids and scores that come with a corpus."""
     kept = [
         file
         for file in files
-        if not _NOT_DATA.fullmatch(file.base_name.lower()) and file.suffix not in _SIDE_FILES
+        if not _NON_DATA_NAME.fullmatch(file.base_name.lower())
+        and file.suffix not in _NON_DATA_SUFFIXES
     ]
+    # OPUS puts an XML file of alignments beside the two texts.
     without_xml = [file for file in kept if file.suffix != ".xml"]
     return without_xml if len(without_xml) > 1 else kept
 
 
-def label_in_name(name: str) -> str | None:
-    """The language in a name such as eng_Latn.devtest, TED.de-en.de or train_de.txt."""
-    parts = name.split(".")[::-1]
-    for part in parts:
-        is_pair = len(part) == 5 and part[2] == "-" and part[3:].islower() and language_of(part[3:])
-        if is_pair and part[:2] not in ("zh", "pt"):
+def _is_language_pair(part: str) -> bool:
+    """Tell a direction such as de-en from a regional code such as pt-br or de-DE."""
+    if len(part) != 5 or part[2] != "-" or part[:2] in ("zh", "pt"):
+        return False
+    return part[3:].islower() and bool(language_of(part[3:]))
+
+
+def find_language_label(file_name: str) -> str | None:
+    """Return the language's label in a name such as eng_Latn.dev, TED.de-en.de or train_de.txt."""
+    parts = file_name.split(".")
+    for part in reversed(parts):
+        if _is_language_pair(part):
             return None
-        if language_of(part) and (part not in _NOT_LABELS or part == "id" and len(parts) < 4):
+        is_indonesian = part == "id" and len(parts) < 4  # as in TED.en-id.id, not TED.de-en.de.id
+        if language_of(part) and (part not in _FALSE_LABELS or is_indonesian):
             return part
-    ending = re.split(r"[-_ ]", parts[-1])[-1]
-    return ending if ending not in _NOT_LABELS and language_of(ending) else None
+    ending = re.split(r"[-_ ]", parts[0])[-1]
+    return ending if ending not in _FALSE_LABELS and language_of(ending) else None
 
 
-def files_by_label(files: Sequence[File]) -> dict[str, list[File]]:
-    """Files by the language in their names, or by their last suffix if there is none."""
-    labelled: dict[str, list[File]] = {}
-    for file in files:
-        label = label_in_name(file.base_name) or file.base_name.rpartition(".")[2]
-        labelled.setdefault(label, []).append(file)
-    return labelled
+def _group_by_label(folder: DataFolder) -> dict[str, list[InputFile]]:
+    """Group files by the language in their names, or by their last suffix if there is none."""
+    groups: dict[str, list[InputFile]] = {}
+    for file in folder.files:
+        label = find_language_label(file.base_name) or file.base_name.rpartition(".")[2]
+        groups.setdefault(label, []).append(file)
+    return groups
 
 
-def _paths(files: Sequence[File]) -> str:
-    return ", ".join(file.inner_path for file in files[:12]) or "no file"
+def _list_paths(files: Sequence[InputFile]) -> str:
+    return ", ".join(file.inner_path for file in files[:_MAX_LISTED_FILES]) or "no file"
 
 
-def file_in_language(labelled: dict[str, list[File]], language: str, name: str) -> File:
-    label = matching_label(language, labelled, name)
+def list_language_labels(folder: DataFolder) -> list[str]:
+    """List the labels of languages that the files' names hold."""
+    return [label for label in _group_by_label(folder) if language_of(label)]
+
+
+def find_language_file(folder: DataFolder, language: str) -> InputFile:
+    """Return the only file in a language."""
+    groups = _group_by_label(folder)
+    label = matching_label(language, groups, folder.name)
     if label is None:
         raise InputError(
-            f"{name}: has no file in {language}; its files are in "
-            f"{', '.join(labelled) or 'no language'}; choose with the `languages` option"
+            f"{folder.name}: has no file in {language}; its files are in "
+            f"{', '.join(groups) or 'no language'}; choose with the `languages` option"
         )
-    files = labelled[label]
+    files = groups[label]
     if len(files) > 1:
         raise InputError(
-            f"{name}: has several files in {language} ({_paths(files)}); give the files themselves"
+            f"{folder.name}: has several files in {language} ({_list_paths(files)}); give the "
+            "files themselves"
         )
     return files[0]
 
 
-def languages_of_files(labelled: dict[str, list[File]]) -> list[str]:
-    return [label for label in labelled if language_of(label)]
+def _default_labels(folder: DataFolder) -> tuple[str, str]:
+    """Return the folder's only two labels, with English first."""
+    labels = list_language_labels(folder)
+    groups = _group_by_label(folder)
+    if not labels and "txt" not in groups:  # suffixes such as .src and .tgt
+        labels = list(groups)
+    if len(labels) != 2:
+        raise InputError(
+            f"{folder.name}: holds {_list_paths(folder.files)}; name two languages that the files' "
+            "names give with the `languages` option, or give the files themselves"
+        )
+    source, target = sorted(labels, key=lambda label: (language_of(label) != "en", label))
+    return source, target
 
 
-def pair_of_files(
-    files: Sequence[File], languages: tuple[str, str] | None, name: str
-) -> tuple[File, File, tuple[str, str] | None]:
-    """The source's file, the target's, and their languages. By default English is the source."""
-    labelled = files_by_label(files)
-    if languages is None:
-        labels = languages_of_files(labelled)
-        if not labels and "txt" not in labelled:
-            labels = sorted(labelled)
-        if len(labels) != 2:
-            raise InputError(
-                f"{name}: holds {_paths(files)}; name two languages that the files' names give "
-                "with the `languages` option, or give the files themselves"
-            )
-        labels.sort(key=lambda label: (language_of(label) != "en", label))
-        languages = labels[0], labels[1]
-    source = file_in_language(labelled, languages[0], name)
-    target = file_in_language(labelled, languages[1], name)
+def find_file_pair(
+    folder: DataFolder, languages: tuple[str, str] | None
+) -> tuple[InputFile, InputFile, tuple[str, str] | None]:
+    """Return the source's file, the target's, and their languages' codes if both are known."""
+    source_label, target_label = languages or _default_labels(folder)
+    source = find_language_file(folder, source_label)
+    target = find_language_file(folder, target_label)
     if source is target:
-        raise InputError(f"{name}: {source.inner_path} is its only file in either language")
-    source_code = language_of(languages[0])
-    target_code = language_of(languages[1])
-    return source, target, (source_code, target_code) if source_code and target_code else None
+        raise InputError(f"{folder.name}: {source.inner_path} is its only file in either language")
+    source_code = language_of(source_label)
+    target_code = language_of(target_label)
+    codes = (source_code, target_code) if source_code and target_code else None
+    return source, target, codes

@@ -1,4 +1,4 @@
-"""Word links between the two sides of a corpus, and the files that hold them."""
+"""Read word alignments in the formats of Pharaoh, the NAACL shared task and GIZA++."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,10 @@ import numpy as np
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
-from isolingua.io.decoding import file_lines
-from isolingua.io.readers import text_file
-from isolingua.io.sentences import without_surplus
+from isolingua.io.decoding import read_file_lines
+from isolingua.io.files import locate_file
+from isolingua.io.readers import find_plain_file
+from isolingua.io.sentences import drop_surplus_blanks
 from isolingua.text.corpus import Corpus
 from isolingua.text.link_checks import warn_about_links
 from isolingua.text.links import Links
@@ -19,8 +20,8 @@ from isolingua.text.words import tokenize
 # The pair, the source and target positions, whether the link is sure, and its line in the file.
 LinkRow = tuple[int, int, int, bool, int]
 
-_LINK = re.compile(r"([0-9]{1,9})([-p?])([0-9]{1,9})")
-_NAACL = re.compile(
+_PHARAOH_LINK = re.compile(r"([0-9]{1,9})([-p?])([0-9]{1,9})")
+_NAACL_LINK = re.compile(
     r"\s*([0-9]{1,9})\s+([0-9]{1,9})\s+([0-9]{1,9})(?:\s+([SPsp]))?(?:\s+[0-9.]+)?\s*"
 )
 _GIZA_START = "# Sentence pair"
@@ -32,31 +33,31 @@ def _require_count(name: str, count: int, unit: str, corpus: Corpus) -> None:
         raise InputError(f"{name} has {count:,} {unit} but the corpus has {len(corpus):,} pairs")
 
 
-def _pharaoh_rows(lines: Sequence[str], name: str, corpus: Corpus) -> Iterator[LinkRow]:
-    """A line a pair, of `i-j`, `ipj` or `i?j`."""
-    lines = without_surplus(lines, len(corpus))
+def _parse_pharaoh(lines: Sequence[str], name: str, corpus: Corpus) -> Iterator[LinkRow]:
+    """Parse a line for each sentence pair, of `i-j`, `ipj` or `i?j`."""
+    lines = drop_surplus_blanks(lines, len(corpus))
     first_items = lines[0].split() if lines else []
-    if not first_items or _LINK.fullmatch(first_items[0]):
+    if not first_items or _PHARAOH_LINK.fullmatch(first_items[0]):
         _require_count(name, len(lines), "lines", corpus)
     for pair, line in enumerate(lines):
-        found: dict[tuple[int, int], bool] = {}
+        is_sure_by_link: dict[tuple[int, int], bool] = {}
         for item in line.split():
-            match = _LINK.fullmatch(item)
+            match = _PHARAOH_LINK.fullmatch(item)
             if match is None:
                 raise InputError(f"{name}, line {pair + 1}: {item[:30]!r} is not i-j, ipj or i?j")
             link = int(match[1]), int(match[3])
-            found[link] = found.get(link, False) or match[2] == "-"
-        for (source, target), is_sure in found.items():
+            is_sure_by_link[link] = is_sure_by_link.get(link, False) or match[2] == "-"
+        for (source, target), is_sure in is_sure_by_link.items():
             yield pair, source, target, is_sure, pair + 1
 
 
-def _naacl_rows(lines: Sequence[str], name: str, corpus: Corpus, base: int) -> list[LinkRow]:
-    """A line a link: the pair's number, two positions, and S or P. Position 0 is the null word."""
-    found: dict[tuple[int, int, int], tuple[bool, int]] = {}
+def _parse_naacl(lines: Sequence[str], name: str, corpus: Corpus, base: int) -> list[LinkRow]:
+    """Parse a line for each link: `pair i j S|P`. A position below `base` is the null word."""
+    found: dict[tuple[int, int, int], tuple[bool, int]] = {}  # whether it is sure, and its line
     for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
-        match = _NAACL.fullmatch(line)
+        match = _NAACL_LINK.fullmatch(line)
         if match is None:
             raise InputError(f"{name}, line {number}: is not `pair i j S|P`, as NAACL links are")
         link = int(match[1]), int(match[2]), int(match[3])
@@ -75,19 +76,19 @@ def _naacl_rows(lines: Sequence[str], name: str, corpus: Corpus, base: int) -> l
     return rows
 
 
-def _is_reversed(blocks: list[tuple[list[str], list[str]]], corpus: Corpus) -> bool:
-    """Whether the words that GIZA++ lists with their links are those of the corpus's target."""
-    straight = 0
-    crossed = 0
+def _lists_target_words(blocks: list[tuple[list[str], list[str]]], corpus: Corpus) -> bool:
+    """Tell whether the words that GIZA++ lists with their links are the target's."""
+    source_overlap = 0
+    target_overlap = 0
     for (listed, _), source, target in zip(blocks, corpus.source, corpus.target, strict=True):
         words = {word.lower() for word in listed}
-        straight += len(words.intersection(source.lower().split()))
-        crossed += len(words.intersection(target.lower().split()))
-    return crossed > straight
+        source_overlap += len(words.intersection(source.lower().split()))
+        target_overlap += len(words.intersection(target.lower().split()))
+    return target_overlap > source_overlap
 
 
-def _giza_rows(lines: Sequence[str], name: str, corpus: Corpus) -> Iterator[LinkRow]:
-    """Three lines a pair: a comment, one sentence, and the other with each word's links."""
+def _parse_giza(lines: Sequence[str], name: str, corpus: Corpus) -> Iterator[LinkRow]:
+    """Parse three lines a pair: a comment, one sentence, and the other with each word's links."""
     starts = [index for index, line in enumerate(lines) if line.startswith(_GIZA_START)]
     _require_count(name, len(starts), "pairs of GIZA++", corpus)
     blocks = []
@@ -96,7 +97,7 @@ def _giza_rows(lines: Sequence[str], name: str, corpus: Corpus) -> Iterator[Link
         if not words or words[0][0] != "NULL":
             raise InputError(f"{name}, line {start + 3}: does not begin NULL ({{ }}), as in GIZA++")
         blocks.append(([word for word, _ in words[1:]], [links for _, links in words[1:]]))
-    is_reversed = _is_reversed(blocks, corpus)
+    is_reversed = _lists_target_words(blocks, corpus)
     for pair, (_, linked) in enumerate(blocks):
         links = [
             (position, int(other))
@@ -109,20 +110,21 @@ def _giza_rows(lines: Sequence[str], name: str, corpus: Corpus) -> Iterator[Link
             yield pair, source, target, True, starts[pair] + 3
 
 
-def _link_rows(
+def _parse_any_format(
     lines: Sequence[str], name: str, corpus: Corpus, base: int | None
 ) -> tuple[list[LinkRow], int | None]:
-    """The links of any form, and the base if it is given or the form has one."""
+    """Return the links, and the base if it is given or the format fixes it."""
     first_line = next((line for line in lines if line.strip()), "")
     if first_line.startswith(_GIZA_START):
-        return list(_giza_rows(lines, name, corpus)), 1
-    if _NAACL.fullmatch(first_line):
+        return list(_parse_giza(lines, name, corpus)), 1
+    if _NAACL_LINK.fullmatch(first_line):
         base = 1 if base is None else base
-        return _naacl_rows(lines, name, corpus, base), base
-    return list(_pharaoh_rows(lines, name, corpus)), base
+        return _parse_naacl(lines, name, corpus, base), base
+    return list(_parse_pharaoh(lines, name, corpus)), base
 
 
-def _evident_base(positions: np.ndarray, lengths: np.ndarray, name: str) -> int:
+def _infer_base(positions: np.ndarray, lengths: np.ndarray, name: str) -> int:
+    """Infer whether positions count from 0 or from 1. Refuse if both would fit."""
     if positions.size == 0 or (positions == 0).any():
         return 0
     if not (positions >= lengths).any():
@@ -136,9 +138,8 @@ def _evident_base(positions: np.ndarray, lengths: np.ndarray, name: str) -> int:
 def parse_links(
     lines: Sequence[str], name: str, corpus: Corpus, base: int | None, tokenizer: str
 ) -> Links:
-    if base not in (None, 0, 1):
-        raise InputError(f"base must be 0 or 1, not {base!r}")
-    rows, base = _link_rows(lines, name, corpus, base)
+    """Parse the lines of a links file, and refuse a link beyond the words of its sentences."""
+    rows, base = _parse_any_format(lines, name, corpus, base)
     table = np.array(rows, dtype=np.int32).reshape(-1, 5)
     pair = table[:, 0]
     languages = corpus.languages or (None, None)
@@ -146,12 +147,12 @@ def parse_links(
     target_lengths = tokenize(corpus.target, tokenizer, languages[1]).lengths
     lengths = np.stack([source_lengths, target_lengths], axis=1)[pair]
     if base is None:
-        base = _evident_base(table[:, 1:3], lengths, name)
+        base = _infer_base(table[:, 1:3], lengths, name)
     positions = table[:, 1:3] - base
-    wrong = np.flatnonzero(((positions < 0) | (positions >= lengths)).any(axis=1))
-    if len(wrong):
-        _, source, target, _, line = rows[wrong[0]]
-        source_length, target_length = lengths[wrong[0]]
+    out_of_range = np.flatnonzero(((positions < 0) | (positions >= lengths)).any(axis=1))
+    if len(out_of_range):
+        _, source, target, _, line = rows[out_of_range[0]]
+        source_length, target_length = lengths[out_of_range[0]]
         raise InputError(
             f"{name}, line {line}: link {source}-{target} is out of range for a pair of "
             f"{source_length} and {target_length} words, counted from {base}; give the corpus "
@@ -171,7 +172,7 @@ def read_links(
     tokenizer: str = "spaces",
     encoding: str | None = None,
 ) -> Links:
-    """Read another aligner's links for this corpus. Warns if they seem made for other words.
+    r"""Read another aligner's word links for a corpus. Warns if they seem made for other words.
 
     Args:
         path: A line a pair of `i-j`, `ipj` or `i?j`; NAACL's line a link; or GIZA++'s A3 file.
@@ -179,8 +180,20 @@ def read_links(
         base: Whether positions count from 0 or 1. By default the file decides, if it can.
         tokenizer: `spaces` if the aligner split on spaces, as most do; `words` as in `align`.
         encoding: The encoding of a file that is not UTF-8 and has no byte-order mark.
+
+    Returns:
+        Each pair's links, as source and target positions that count from 0.
+
+    Example:
+        >>> corpus = il.read_parallel(["the blue house"], ["la maison bleue"])
+        >>> _ = Path("text.links").write_text("0-0 1-2 2-1\n")
+        >>> il.read_links("text.links", corpus)[0]
+        [(0, 0), (1, 2), (2, 1)]
     """
-    file = text_file(path, encoding, "links")
-    links = parse_links(list(file_lines(file, encoding)), file.name, corpus, base, tokenizer)
+    if base not in (None, 0, 1):
+        raise InputError(f"base must be 0 or 1, not {base!r}")
+    file = find_plain_file(locate_file(path), encoding, "links")
+    lines = list(read_file_lines(file, encoding))
+    links = parse_links(lines, file.name, corpus, base, tokenizer)
     warn_about_links(corpus, links)
     return links

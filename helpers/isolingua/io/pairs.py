@@ -1,91 +1,138 @@
-"""Two sides from one file or folder, or from two, whatever their form."""
+"""Select a source and a target from content of any kind."""
 
 from dataclasses import replace
 
 from isolingua.errors import InputError
-from isolingua.io.content import Content, Folder, Lines, Memory, Options, Pairs, Table
-from isolingua.io.folders import pair_of_files
-from isolingua.io.memories import memory_pairs
-from isolingua.io.numbering import require_same_ids, without_numbers
-from isolingua.io.sentences import Wanted, composed, file_texts, of_equal_length
-from isolingua.io.tables import delimited_table, table_pairs
+from isolingua.io.column_names import column_language, find_code_columns
+from isolingua.io.content import (
+    Content,
+    DataFolder,
+    FieldTable,
+    PairOptions,
+    SelectedPairs,
+    TextLines,
+    TranslationMemory,
+)
+from isolingua.io.folders import find_file_pair
+from isolingua.io.formats.delimited import split_table
+from isolingua.io.headers import find_pair_layout
+from isolingua.io.line_ids import split_ids
+from isolingua.io.memories import select_memory_pairs
+from isolingua.io.readers import read_file
+from isolingua.io.sentences import line_up, normalize_texts, select_texts
+from isolingua.io.tables import column_values, require_sentences
+from isolingua.text.languages import language_of
+
+_SAMPLE_LINES = 1000  # from which tabs or ||| are chosen as the separator
 
 
-def wanted_side(options: Options, side: int) -> Wanted:
-    """The options as they apply to the source (0) or the target (1), when each has a file."""
-    return Wanted(
-        language=options.languages[side] if options.languages else None,
-        column=options.columns[side] if options.columns else None,
-        header=options.header,
-        encoding=options.encoding,
-    )
+def pair_lines(source: TextLines, target: TextLines) -> SelectedPairs:
+    """Pair two files line by line."""
+    source_texts, target_texts = line_up([source, target])
+    return SelectedPairs(source_texts, target_texts, range(1, len(source_texts) + 1))
 
 
-def paired(source: Lines, target: Lines, source_name: str, target_name: str) -> Pairs:
-    require_same_ids(source, target, source_name, target_name)
-    sides = of_equal_length([source.texts, target.texts], [source_name, target_name])
-    return Pairs(sides[0], sides[1], range(1, len(sides[0]) + 1))
+def _select_from_folder(folder: DataFolder, options: PairOptions) -> SelectedPairs:
+    source_file, target_file, languages = find_file_pair(folder, options.languages)
+    source = select_texts(read_file(source_file, options.encodings[0]), options.for_side(0))
+    target = select_texts(read_file(target_file, options.encodings[1]), options.for_side(1))
+    return replace(pair_lines(source, target), languages=languages)
 
 
-def _from_folder(folder: Folder, name: str, options: Options) -> Pairs:
-    source_file, target_file, languages = pair_of_files(folder.files, options.languages, name)
-    source = file_texts(source_file, wanted_side(options, 0))
-    target = file_texts(target_file, wanted_side(options, 1))
-    pairs = paired(source, target, source_file.name, target_file.name)
-    return replace(pairs, languages=languages)
+def _select_by_row_languages(
+    pairs: SelectedPairs, labels: list[list[str]], name: str, languages: tuple[str, str] | None
+) -> SelectedPairs:
+    """Turn and filter the pairs by each row's own source and target labels."""
+    units = []
+    rows = zip(pairs.source, pairs.target, labels[0], labels[1], strict=True)
+    for source, target, source_label, target_label in rows:
+        unit = {source_label.strip(): source, target_label.strip(): target}
+        unit.pop("", None)
+        units.append(unit)
+    selected = select_memory_pairs(TranslationMemory(name, units), languages)
+    line_numbers = [pairs.numbers[position - 1] for position in selected.numbers]
+    return replace(selected, numbers=line_numbers)
 
 
-def _from_bars(lines: list[str], name: str, options: Options) -> Pairs:
-    if options.columns is not None or options.header:
-        rows = [(number, line.split("|||")) for number, line in enumerate(lines, start=1)]
-        return structured_pairs(name, Table(rows), options)
+def _select_from_table(
+    table: FieldTable, options: PairOptions, is_word_list: bool
+) -> SelectedPairs:
+    """Select two columns, with the languages that the table names. A blank row is an empty pair."""
+    layout = find_pair_layout(table, options, is_word_list)
+    sides = [column_values(layout.body, index) for index in layout.indices]
+    if not is_word_list or options.columns is None:
+        for index, side in zip(layout.indices, sides, strict=True):
+            require_sentences(side, layout.where, index)
+    pairs = SelectedPairs(sides[0], sides[1], [number for number, _ in layout.body])
+    if layout.names is None:
+        return pairs
+    code_columns = find_code_columns(layout.names)
+    if code_columns is not None and options.columns is None:
+        row_labels = [column_values(layout.body, index) for index in code_columns]
+        return _select_by_row_languages(pairs, row_labels, table.name, options.languages)
+    labels = [column_language(layout.names, index) for index in layout.indices]
+    source, target = [language_of(label or "") for label in labels]
+    return replace(pairs, languages=(source, target)) if source and target else pairs
+
+
+def _split_at_bars(lines: TextLines) -> SelectedPairs:
+    """Read lines of `source ||| target`."""
     source = []
     target = []
-    for number, line in enumerate(lines, start=1):
-        first, bars, second = line.partition("|||")
-        if "|||" in second:
+    for number, line in enumerate(lines.texts, start=1):
+        source_text, bars, target_text = line.partition("|||")
+        if "|||" in target_text:
             raise InputError(
-                f"{name}, line {number}: has more than one |||; if every line has, choose two "
-                "parts with the `columns` option"
+                f"{lines.name}, line {number}: has more than one |||; if every line has, choose "
+                "two parts with the `columns` option"
             )
         if not bars and line.strip():
             raise InputError(
-                f"{name}, line {number}: has no ||| or tab between two sentences; give the other "
-                "language as a second file, or name a comma-separated file .csv"
+                f"{lines.name}, line {number}: has no ||| or tab between two sentences; give the "
+                "other language as a second file, or name a comma-separated file .csv"
             )
-        source.append(first.strip())
-        target.append(second.strip())
-    return Pairs(without_numbers(source, name).texts, target, range(1, len(lines) + 1))
+        source.append(source_text.strip())
+        target.append(target_text.strip())
+    source = split_ids(TextLines(lines.name, source)).texts
+    return SelectedPairs(source, target, range(1, len(source) + 1))
 
 
-def structured_pairs(
-    name: str, content: Table | Memory | Folder, options: Options, is_word_list: bool = False
-) -> Pairs:
-    """The two sides of anything but plain lines, in NFC and stripped."""
-    if isinstance(content, Folder):
-        return _from_folder(content, name, options)
-    if isinstance(content, Memory):
-        pairs = memory_pairs(content, name, options.languages)
+def require_two_languages(lines: TextLines) -> None:
+    """Refuse lines that cannot hold both sides."""
+    if lines.ids is not None:
+        raise InputError(f"{lines.name}: is SGML in one language; give the other as a second file")
+    if not any(map(str.strip, lines.texts)):
+        raise InputError(f"{lines.name}: is empty")
+
+
+def _select_from_lines(lines: TextLines, options: PairOptions) -> SelectedPairs:
+    require_two_languages(lines)
+    sample = lines.texts[:_SAMPLE_LINES]
+    bar_count = sum("|||" in line for line in sample)
+    tab_count = sum("\t" in line for line in sample)
+    is_tsv = tab_count > bar_count or (lines.suffix == ".tsv" and tab_count > 0)
+    if is_tsv or lines.suffix == ".csv":
+        return select_pairs(split_table(lines), options)
+    if options.columns is not None or options.header:
+        rows = [(number, line.split("|||")) for number, line in enumerate(lines.texts, start=1)]
+        return select_pairs(FieldTable(lines.name, rows), options)
+    return _split_at_bars(lines)
+
+
+def select_pairs(
+    content: Content, options: PairOptions, is_word_list: bool = False
+) -> SelectedPairs:
+    """Select the two sides, in NFC and stripped."""
+    if isinstance(content, DataFolder):
+        return _select_from_folder(content, options)
+    if options.encodings[0] != options.encodings[1]:
+        raise InputError(f"{content.name}: is one file, so `encoding` must be one name")
+    if isinstance(content, TextLines):
+        return _select_from_lines(content, options)
+    if isinstance(content, TranslationMemory):
+        pairs = select_memory_pairs(content, options.languages)
     else:
-        pairs = table_pairs(content, name, options, is_word_list)
-    return replace(pairs, source=composed(pairs.source), target=composed(pairs.target))
-
-
-def plain_lines(content: Lines, name: str) -> list[str]:
-    """The lines of a file that should hold both languages."""
-    if content.ids is not None:
-        raise InputError(f"{name}: is SGML in one language; give the other as a second file")
-    if not any(map(str.strip, content.texts)):
-        raise InputError(f"{name}: is empty")
-    return content.texts
-
-
-def sentence_pairs(name: str, suffix: str, content: Content, options: Options) -> Pairs:
-    if not isinstance(content, Lines):
-        return structured_pairs(name, content, options)
-    lines = plain_lines(content, name)
-    with_bars = sum("|||" in line for line in lines[:1000])
-    with_tabs = sum("\t" in line for line in lines[:1000])
-    if suffix == ".csv" or (suffix == ".tsv" and with_tabs) or with_tabs > with_bars:
-        return structured_pairs(name, delimited_table(lines, name, suffix), options)
-    return _from_bars(lines, name, options)
+        pairs = _select_from_table(content, options, is_word_list)
+    source = normalize_texts(pairs.source)
+    target = normalize_texts(pairs.target)
+    return replace(pairs, source=source, target=target)

@@ -1,4 +1,4 @@
-"""Text to score, in one language or several, and the lines of a plain file."""
+"""Read text to score, in one language or several, and the lines of a plain file."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -6,87 +6,77 @@ from dataclasses import replace
 from pathlib import Path
 from typing import overload
 
-from isolingua.arguments import require_type, type_checked
+from isolingua.arguments import as_strings, require_type, type_checked
 from isolingua.errors import InputError
-from isolingua.io.content import Folder, Lines
-from isolingua.io.decoding import decode_lines, file_lines
-from isolingua.io.files import file_at, open_bytes, unpacked
-from isolingua.io.folders import files_by_label, languages_of_files
-from isolingua.io.forms import binary_form
-from isolingua.io.numbering import require_same_ids
-from isolingua.io.readers import read_path
-from isolingua.io.sentences import Wanted, of_equal_length, texts_in, without_surplus
+from isolingua.io.content import Content, DataFolder, TextLines, TextOptions
+from isolingua.io.decoding import decode_lines, read_file_lines  # noqa: F401
+from isolingua.io.files import locate_file, unpacked  # noqa: F401
+from isolingua.io.folders import list_language_labels
+from isolingua.io.readers import read_path, refuse_binary
+from isolingua.io.sentences import line_up, select_texts
 from isolingua.text.languages import language_of
-
-__all__ = [
-    "decode_lines",
-    "open_bytes",
-    "read_aligned",
-    "read_lines",
-    "read_texts",
-    "unpacked",
-    "without_surplus",
-]
 
 
 def read_lines(path: str | Path, encoding: str | None = None) -> list[str]:
-    """The lines of a text file, in NFC and otherwise as they stand."""
-    file = file_at(path)
-    form = binary_form(file, file.start())
-    if form is not None:
-        raise InputError(f"{path}: is {form.upper()}, not text; save it as UTF-8 text")
-    return list(file_lines(file, encoding))
+    """Read the lines of a text file, which may be compressed. They are put in NFC, and no more."""
+    file = locate_file(path)
+    refuse_binary(file)
+    return list(read_file_lines(file, encoding))
 
 
-def _path_texts(path: str | Path, wanted: Wanted) -> Lines:
+def _read_one_file(path: str | Path, options: TextOptions) -> TextLines:
     require_type("each file", path, str | Path)
-    name, suffix, content = read_path(path, wanted.encoding)
-    return texts_in(name, suffix, content, wanted)
+    return select_texts(read_path(path, options.encoding), options)
 
 
-def _aligned(found: Sequence[Lines], names: Sequence[str]) -> list[list[str]]:
-    for lines, name in zip(found[1:], names[1:], strict=True):
-        require_same_ids(found[0], lines, names[0], name)
-    return of_equal_length([lines.texts for lines in found], names)
-
-
-@type_checked
 def read_aligned(paths: Sequence[str | Path], encoding: str | None = None) -> list[list[str]]:
-    """The texts of files that must hold equally many."""
-    if isinstance(paths, str):
-        raise InputError("read_aligned(): `paths` must be a list of files; see read_texts()")
-    found = [_path_texts(path, Wanted(encoding=encoding)) for path in paths]
-    return _aligned(found, [str(path) for path in paths])
+    """Read the texts of several files, which must hold equally many."""
+    return line_up([_read_one_file(path, TextOptions(encoding=encoding)) for path in paths])
 
 
-def _folder_languages(folder: Folder, name: str) -> list[str]:
-    """Each file's short code; or its whole label, where two files share a code."""
-    labels = languages_of_files(files_by_label(folder.files))
+def _list_folder_languages(folder: DataFolder) -> list[str]:
+    """List each file's short code; or its whole label, where two files share a code."""
+    labels = list_language_labels(folder)
     if not labels:
-        raise InputError(f"{name}: holds no file with a language in its name, as eng_Latn.dev has")
+        raise InputError(
+            f"{folder.name}: holds no file with a language in its name, as eng_Latn.dev has"
+        )
     codes = [language_of(label) or label for label in labels]
     return [
         code if codes.count(code) == 1 else label for code, label in zip(codes, labels, strict=True)
     ]
 
 
-def _checked_labels(languages: Sequence[str]) -> list[str]:
-    is_list = not isinstance(languages, str) and len(languages) > 0
-    if not is_list or not all(isinstance(label, str) for label in languages):
+def _check_languages(languages: Sequence[str]) -> list[str]:
+    labels = as_strings("languages", languages)
+    if not labels:
         raise InputError("languages must be a list of codes, such as ['en', 'de']")
-    return list(languages)
+    return labels
 
 
-def _from_files(
-    files: Mapping[str, str | Path], languages: Sequence[str] | None, wanted: Wanted
+def _read_language_files(
+    paths: Mapping[str, str | Path], labels: list[str], options: TextOptions
 ) -> dict[str, list[str]]:
-    labels = _checked_labels(list(files) if languages is None else languages)
-    missing = [label for label in labels if label not in files]
+    missing = [label for label in labels if label not in paths]
     if missing:
         raise InputError(f"no file is given for {', '.join(missing)}")
-    found = [_path_texts(files[label], replace(wanted, language=label)) for label in labels]
-    texts = _aligned(found, [str(files[label]) for label in labels])
-    return dict(zip(labels, texts, strict=True))
+    files = [_read_one_file(paths[label], replace(options, language=label)) for label in labels]
+    return dict(zip(labels, line_up(files), strict=True))
+
+
+def _select_languages(
+    content: Content, labels: list[str], options: TextOptions
+) -> dict[str, list[str]]:
+    """Select several languages from one file or folder."""
+    sides = []
+    for label in labels:
+        lines = select_texts(content, replace(options, language=label))
+        sides.append(replace(lines, name=f"{content.name} ({label})"))
+    if len(sides) > 1 and not isinstance(content, DataFolder) and sides[0].texts == sides[1].texts:
+        raise InputError(
+            f"{content.name}: does not hold {labels[0]} and {labels[1]} apart; give a file for each"
+        )
+    return dict(zip(labels, line_up(sides), strict=True))
 
 
 @overload
@@ -131,35 +121,35 @@ def read_texts(
     header: bool | None = None,
     encoding: str | None = None,
 ) -> list[str] | dict[str, list[str]]:
-    """Read texts to score. They are put in NFC and stripped of outer white space.
+    r"""Read texts for a language model to score, in one language or several.
 
     Args:
-        source: One file, in any form that `read_parallel` reads; a dict of languages and their
+        source: One file, in any format that `read_parallel` reads; a dict of languages and their
             files; or a folder or an archive whose files name their languages, as FLORES's do.
         languages: The languages to take from a folder, or from a file that holds several.
             By default a folder gives all of its own.
         column: The column or field that holds the text, by name or zero-based number. By default
             it is the one named `text` or the like, or the only one.
         header: Whether a table's first row names its columns.
-        encoding: The encoding of a file that is not UTF-8 and does not name its own.
+        encoding: The encoding of files that are not UTF-8 and do not name their own.
 
     Returns:
         For one file without `languages`, a list of texts. Otherwise a dict with a list for each
-        language, all of one length.
+        language, all of one length. Texts are in Unicode's composed form (NFC), without outer
+        white space.
+
+    Example:
+        >>> _ = Path("texts.tsv").write_text("en\tde\nGood day.\tGuten Tag.\n")
+        >>> il.read_texts("texts.tsv", languages=["de", "en"])
+        {'de': ['Guten Tag.'], 'en': ['Good day.']}
     """
-    wanted = Wanted(None, column, None if header is None else bool(header), encoding)
+    options = TextOptions(None, column, None if header is None else bool(header), encoding)
     if not isinstance(source, str | os.PathLike):
-        return _from_files(source, languages, wanted)
-    name, suffix, content = read_path(source, encoding)
-    if languages is None and isinstance(content, Folder):
-        languages = _folder_languages(content, name)
-    if languages is None:
-        return _aligned([texts_in(name, suffix, content, wanted)], [name])[0]
-    labels = _checked_labels(languages)
-    found = [texts_in(name, suffix, content, replace(wanted, language=label)) for label in labels]
-    if len(found) > 1 and not isinstance(content, Folder) and found[0].texts == found[1].texts:
-        raise InputError(
-            f"{name}: does not hold {labels[0]} and {labels[1]} apart; give a file for each"
-        )
-    texts = _aligned(found, [f"{name} ({label})" for label in labels])
-    return dict(zip(labels, texts, strict=True))
+        labels = _check_languages(list(source) if languages is None else languages)
+        return _read_language_files(source, labels, options)
+    content = read_path(source, encoding)
+    if languages is not None:
+        return _select_languages(content, _check_languages(languages), options)
+    if isinstance(content, DataFolder):
+        return _select_languages(content, _list_folder_languages(content), options)
+    return line_up([select_texts(content, options)])[0]
