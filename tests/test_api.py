@@ -23,6 +23,16 @@ def test_every_public_name_is_in_the_reference():
     assert [name for name in il.__all__ if not getattr(il, name).__doc__] == []
 
 
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_docstring_gives_the_arguments_the_result_and_an_example(name):
+    function = getattr(il, name)
+    signature = inspect.signature(function)
+    described = " ".join(re.findall(r"^    ([\w*, ]+):", inspect.getdoc(function), re.MULTILINE))
+    assert set(signature.parameters) <= set(re.findall(r"\w+", described))
+    assert "Returns:" in function.__doc__ or signature.return_annotation is None
+    assert ">>> " in function.__doc__
+
+
 @pytest.mark.parametrize("wrong", [object(), 3.5, None], ids=["object", "float", "None"])
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_arguments_of_a_wrong_type_get_an_input_error(name, wrong):

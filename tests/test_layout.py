@@ -3,6 +3,7 @@
 import ast
 import sys
 import tomllib
+from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 from pathlib import Path
@@ -73,9 +74,23 @@ def test_imports_point_down_the_layers():
     assert wrong == []
 
 
-def test_no_files_import_each_other_and_none_uses_an_old_path():
+def test_no_files_import_each_other():
     order = TopologicalSorter(WITHIN).static_order()  # raises at a cycle
     assert set(order) <= FILES.keys()
+
+
+def test_the_mathematics_needs_only_arrays():
+    allowed = {"numpy", "scipy", "sklearn", "kneed", "isolingua", *sys.stdlib_module_names}
+    for name, imported in IMPORTS.items():
+        if name.startswith("isolingua.methods"):
+            assert {other.partition(".")[0] for other in imported} <= allowed, name
+
+
+def test_no_two_classes_share_a_name():
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in FILES.values()]
+    classes = [node for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)]
+    counts = Counter(node.name for node in classes)
+    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_what_is_imported_is_declared():

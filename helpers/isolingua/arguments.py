@@ -1,4 +1,4 @@
-"""Refuse an argument of the wrong type at the door of a public function."""
+"""Check the arguments of public functions: their types, and a few common conditions."""
 
 import inspect
 import os
@@ -35,6 +35,7 @@ _PLAIN: dict[Any, tuple[Any, str]] = {
     dict: (abc.Mapping, "a dict"),
     abc.Mapping: (abc.Mapping, "a dict"),
 }
+# Where a value of each class comes from, for the error message.
 _MADE_BY = {
     "Anchors": "build_anchors() or load_anchors()",
     "Corpus": "read_parallel()",
@@ -48,7 +49,7 @@ _MADE_BY = {
 
 
 def _alternatives(annotation: Any) -> list[Any]:
-    """The classes that an annotation allows, without the types of their items."""
+    """Return the classes that an annotation allows, without the types of their items."""
     origin = get_origin(annotation)
     if origin in (Union, UnionType):
         return [kind for member in get_args(annotation) for kind in _alternatives(member)]
@@ -66,7 +67,7 @@ def _fits(value: Any, kind: Any) -> bool:
         return True
 
 
-def _described(kind: Any) -> str:
+def _describe(kind: Any) -> str:
     if kind in _PLAIN:
         return _PLAIN[kind][1]
     if kind.__name__ in _MADE_BY:
@@ -75,10 +76,11 @@ def _described(kind: Any) -> str:
 
 
 def require_type(name: str, value: Any, annotation: Any) -> None:
+    """Refuse a value that does not fit the annotation, and say what would."""
     kinds = _alternatives(annotation)
     if any(_fits(value, kind) for kind in kinds):
         return
-    wanted = " or ".join(dict.fromkeys(_described(kind) for kind in kinds))
+    wanted = " or ".join(dict.fromkeys(_describe(kind) for kind in kinds))
     found = type(value).__name__
     if isinstance(value, str | Real):
         found += f" {reprlib.repr(value)}"
@@ -86,7 +88,7 @@ def require_type(name: str, value: Any, annotation: Any) -> None:
 
 
 def type_checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """Hold each argument to its annotation. The items of a list or a dict are not looked at."""
+    """Check each argument against its annotation, but not the items of a list or a dict."""
     signature = inspect.signature(function)
     annotations = {
         name: parameter.annotation

@@ -14,6 +14,7 @@ _brief.maxstring = 200
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """Make the error for an unknown name, with the nearest known name or else all of them."""
     choices = list(known)
     nearest = get_close_matches(name, choices, 1, cutoff=0.5)
     if nearest:
@@ -24,13 +25,14 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
 
 
 def require(kind: str, name: str, known: Iterable[str]) -> None:
+    """Refuse a name that is not among the known ones."""
     choices = list(known)
     if name not in choices:
         raise unknown(kind, str(name), choices)
 
 
 def one_of(table: Collection[str]) -> AfterValidator:
-    """For a setting that names a row of a table."""
+    """Make the validator of a setting whose value must be a key of the table."""
 
     def check(name: str) -> str:
         if name not in table:
@@ -40,8 +42,8 @@ def one_of(table: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _explained(error: ValidationError, values: dict[str, Any]) -> InputError:
-    """The first setting that is at fault, with all that is wrong with it."""
+def _explain(error: ValidationError, values: dict[str, Any]) -> InputError:
+    """Turn pydantic's report into one line about the first invalid setting."""
     name = str(error.errors()[0]["loc"][0])
     causes = []
     for problem in error.errors():
@@ -56,6 +58,8 @@ def _explained(error: ValidationError, values: dict[str, Any]) -> InputError:
 
 
 class Checked(BaseModel):
+    """A frozen pydantic model that raises `InputError` for an unknown name or a wrong value."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def __init__(self, **values: Any) -> None:
@@ -64,10 +68,10 @@ class Checked(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise _explained(error, values) from None
+            raise _explain(error, values) from None
 
     def changed(self, **changes: Any) -> Self:
-        """A copy with these changes, which are checked as the first values were."""
+        """Return a copy with these changes, validated as the first values were."""
         given = {name: getattr(self, name) for name in self.model_fields_set}
         given.update(changes)
         return type(self)(**given)

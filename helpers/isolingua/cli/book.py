@@ -72,9 +72,8 @@ def _run(arguments: argparse.Namespace) -> int:
 
     for row in results.to_dict("records"):
         if isinstance(row.get("headline"), str):
-            print(
-                f"{row['chapter']:20} {row['headline']}: {row['value']:.3g} ({_format_interval(row)})"
-            )
+            interval = _format_interval(row)
+            print(f"{row['chapter']:20} {row['headline']}: {row['value']:.3g} ({interval})")
     print(f"results: {out / 'results.csv'}")
     named = tasks if arguments.chapter else []
     for task in named:
