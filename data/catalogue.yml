@@ -1,6 +1,10 @@
-# The data sets that profiles can name. `form` says how isolingua.datasets reads one.
-# A file is [part, content, path, SHA-256]; it is fetched from
-# https://raw.githubusercontent.com/ + base + path, or from ISOLINGUA_MIRROR.
+# The data sets that profiles can name. Each has a `credit`, its `terms`, and these fields:
+#   form     How it is read. Those of sentence pairs are in isolingua/datasets/sentence_pairs.py.
+#   files    Rows of [part, content, path, SHA-256]. Each is fetched from
+#            https://raw.githubusercontent.com/ + `base` + path, or from ISOLINGUA_MIRROR.
+#   columns  In a table, those of English and of the other language. By default, [0, 1].
+#   url      In place of `files`, for a large set with no checksum. It may hold {pair} or {other}.
+#   names    What the publisher calls each language or file.
 
 sample:
   credit: Model-written for this book

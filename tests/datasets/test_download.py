@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import isolingua as il
-from isolingua.datasets import forms, multiparallel, pretrained
+from isolingua.datasets import multiparallel, pretrained, sentence_pairs
 from isolingua.datasets.catalogue import catalogue
 from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.download import download, download_head, fetch
@@ -22,7 +22,7 @@ SHA = hashlib.sha256(TEXT).hexdigest()
 
 
 def kept(cache):
-    return [path for path in cache.rglob("*") if path.is_file() and path.suffix != ".lock"]
+    return [path for path in cache.rglob("*") if path.is_file()]
 
 
 def test_a_mirror_over_http_is_asked_once(server, write, monkeypatch):
@@ -48,10 +48,22 @@ def test_a_bad_download_leaves_nothing(server, write, empty_cache, name, content
     assert kept(empty_cache) == []
 
 
-def test_a_stream_that_breaks_leaves_nothing(server, write, empty_cache):
-    write("served/cut-short.gz", gzip.compress(TEXT * 9))
-    with pytest.raises(il.InputError, match="cannot download|cut short"):
-        download_head(f"{server}/cut-short.gz", 5)
+@pytest.mark.parametrize(
+    "name, content, cause",
+    [
+        ("cut-short.gz", gzip.compress(TEXT * 9), "cannot download|cut short"),
+        ("cut-short.txt", TEXT * 9, "cannot download"),
+        ("damaged.gz", gzip.compress(TEXT)[:-12], "cut short or damaged"),
+        ("endless.gz", gzip.compress(b"a" * 5_000_000), "too long"),
+        ("bloated.gz", gzip.compress((b"a" * 1_000_000 + b"\n") * 5), "too long"),
+        ("page.gz", b"<!DOCTYPE html>\n<p>Sign in", "web page"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_stream_leaves_nothing(server, write, empty_cache, name, content, cause):
+    write(f"served/{name}", content)
+    with pytest.raises(il.InputError, match=cause):
+        download_head(f"{server}/{name}", 5)
     assert kept(empty_cache) == []
 
 
@@ -119,7 +131,7 @@ def test_an_opus_corpus_is_read_no_further_than_the_limit(large_opus, monkeypatc
             read.append(pair)
             yield pair
 
-    monkeypatch.setattr(forms, "opus_pairs", counted)
+    monkeypatch.setattr(sentence_pairs, "opus_pairs", counted)
     assert load_corpus("un", "en", "ar", limit=2).target == ["ar Both 0", "ar Only ar 1"]
     assert len(read) == 3
 

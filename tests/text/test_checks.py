@@ -47,7 +47,7 @@ def test_small_corpora_are_quiet(english, german, size):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_odd_text_breaks_no_check():
     generator = random.Random(0)
-    pieces = ["", "", "a", "7", "?", " ", "\n", "\ud800", "😀", "书", "Ã©", "long " * 40]
+    pieces = ["", "", "a", "7", "?", " ", "\n", "😀", "书", "Ã©", "long " * 40]
     for _ in range(40):
         size = generator.choice([1, 30, 120])
         source = generator.choices(generator.sample(pieces, 2), k=size)
@@ -113,6 +113,35 @@ def test_mojibake_names_its_cause_and_first_line(text, written, read, cause):
     assert cause in finding.message
 
 
+def garble(line):
+    return line.encode().decode("latin-1")
+
+
+@pytest.mark.parametrize("work", [il.align, il.cached_align, il.train_aligner, il.build_lexicon])
+def test_text_read_in_the_wrong_encoding_is_refused(english, german, work, empty_cache):
+    first_line = [line.isascii() for line in german].index(False) + 1
+    with pytest.raises(il.InputError, match=f"target lines.*first line {first_line} .*`encoding`"):
+        work(Corpus(english, [garble(line) for line in german]))
+
+
+def with_garbled_lines(lines, count):
+    return [garble(f"{line} Schön.") for line in lines[:count]] + lines[count:]
+
+
+def test_a_few_garbled_lines_amid_sound_ones_are_not_refused(english, german):
+    assert not check_corpus(Corpus(english, with_garbled_lines(german, 5)))
+    with pytest.warns(il.InputWarning, match="mojibake: 12 of the target lines"):
+        warn_about_corpus(Corpus(english, with_garbled_lines(german, 12)))
+    with pytest.raises(il.InputError, match="30 of the target lines"):
+        warn_about_corpus(Corpus(english, with_garbled_lines(german, 30)))
+
+
+def test_a_few_garbled_lines_are_refused_where_they_are_all_that_is_not_ascii(english, german):
+    plain = [line.encode("ascii", "ignore").decode() for line in english]
+    with pytest.raises(il.InputError, match="12 of the source lines"):
+        warn_about_corpus(Corpus(with_garbled_lines(plain, 12), german))
+
+
 @pytest.mark.parametrize("text", ["Er sagte Spaß“", "CAFÉ»", "SÃO PAULO", "Ні", "Ві", "Что???"])
 def test_good_text_that_happens_to_be_utf8_is_no_mojibake(text):
     assert not check_corpus(Corpus(["a"], [text]))
@@ -150,7 +179,8 @@ def test_findings_print_warn_and_stay_text_in_html():
         (lambda: check_corpus("corpus.tsv"), "read_parallel"),
         (lambda: check_corpus(Corpus(["a"], ["b"]), "moses"), "tokenizer must be one of"),
         (lambda: check_corpus(Corpus(["a", "b"], ["c"])), "2 lines and the target 1"),
-        (lambda: check_corpus(Corpus(["a", "b"], ["c", None])), "line 2 of the target"),
+        (lambda: check_corpus(Corpus(["a", "b"], ["c", None])), r"target\[1\] is None"),
+        (lambda: check_corpus(Corpus(["a"], ["caf\udce9"])), "wrong encoding"),
     ],
 )
 def test_wrong_arguments_are_input_errors(call, message):

@@ -5,8 +5,8 @@ import pytest
 from isolingua.datasets.corpora import load_corpus
 from isolingua.text.checks import check_corpus
 from isolingua.text.corpus import Corpus
+from isolingua.text.line_features import measure_lines
 from isolingua.text.slips import find_slips
-from isolingua.text.surface import measure
 
 
 @pytest.fixture(scope="module")
@@ -106,7 +106,7 @@ FAULTS = {
 
 
 def slips_of(corpus):
-    return find_slips(measure(corpus.source), measure(corpus.target))
+    return find_slips(measure_lines(corpus.source), measure_lines(corpus.target))
 
 
 @pytest.mark.slow

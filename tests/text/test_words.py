@@ -130,8 +130,8 @@ def test_the_refusal_sees_the_whole_text_and_names_the_first_line():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: tokenize("one sentence"), "list of sentences"),
-        (lambda: tokenize(["a", None]), "line 2 of the text must be a string"),
+        (lambda: tokenize("one sentence"), "list of strings"),
+        (lambda: tokenize(["a", None]), r"sentences\[1\] is None"),
         (lambda: tokenize(3), "must be a list"),
         (lambda: tokenize(["a"], "moses"), "one of words, spaces, icu"),
         (lambda: split_words(["a"]), "must be a string"),

@@ -1,30 +1,31 @@
-"""Bilingual corpora from the catalogue, and ways to put corpora together and take them apart."""
+"""Load bilingual corpora from the catalogue; concatenate and filter corpora."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from isolingua.arguments import type_checked
 from isolingua.datasets.catalogue import dataset
-from isolingua.datasets.forms import TOO_LARGE_TO_HOLD, pairs_of, stream_pairs
 from isolingua.datasets.senses import held_out_senses
+from isolingua.datasets.sentence_pairs import pairs_of, stream_pairs
 from isolingua.text.corpus import Corpus
 
 
 def from_pairs(pairs: Collection[tuple[str, str]], skipped: Mapping[str, int]) -> Corpus:
+    """Make a corpus of (source, target) pairs."""
     sources = [source for source, _ in pairs]
     targets = [target for _, target in pairs]
     return Corpus(sources, targets, skipped)
 
 
 def join(corpora: Iterable[Corpus]) -> Corpus:
-    """The pairs of these corpora, one after another."""
+    """Concatenate corpora."""
     pairs = [pair for corpus in corpora for pair in pairs_of(corpus)]
     return from_pairs(pairs, {})
 
 
 @type_checked
 def without(corpus: Corpus, sentences: Iterable[str], reason: str) -> Corpus:
-    """The pairs that hold none of these sentences, with the others counted under `reason`."""
+    """Remove the pairs that hold any of these sentences, and count them under `reason`."""
     banned = {sentence.strip() for sentence in sentences}
     kept = [pair for pair in pairs_of(corpus) if banned.isdisjoint(pair)]
     skipped = {**corpus.skipped, reason: len(corpus) - len(kept)}
@@ -32,6 +33,7 @@ def without(corpus: Corpus, sentences: Iterable[str], reason: str) -> Corpus:
 
 
 def _held_out_sentences(names: Sequence[str]) -> set[str]:
+    """Return the sentences that senses are scored on, if these data sets include MuCoW."""
     if "mucow" not in names:
         return set()
     senses = held_out_senses("mucow")
@@ -42,14 +44,24 @@ def _held_out_sentences(names: Sequence[str]) -> set[str]:
 def load_corpus(
     names: str | Sequence[str], source: str, target: str, limit: int | None = None
 ) -> Corpus:
-    """Data sets of the catalogue, one after another, with each distinct pair once.
+    """Load data sets of the catalogue as one corpus, with each distinct pair once.
 
     Half of MuCoW is held out for scoring senses, with its sentences' copies in the other sets.
 
     Args:
-        names: Such as `sample`, which is built in, or `ted`, which is downloaded.
-        source, target: The two languages' codes.
+        names: One data set or several, such as `sample`, which is built in, or `ted`, which is
+            downloaded.
+        source: The code of the source language.
+        target: The code of the target language.
         limit: The most pairs to take. A very large data set is read no further.
+
+    Returns:
+        The pairs in the order of `names`. Its `skipped` counts those that were left out.
+
+    Example:
+        >>> corpus = il.load_corpus("sample", "en", "de", limit=100)
+        >>> len(corpus), corpus.languages
+        (100, ('en', 'de'))
     """
     names = [names] if isinstance(names, str) else names
     held_out = _held_out_sentences(names)
@@ -60,7 +72,7 @@ def load_corpus(
         entry = dataset(name)
         for pair in stream_pairs(entry, source, target, limit):
             full = limit is not None and len(kept) >= limit
-            if full and entry.form in TOO_LARGE_TO_HOLD:
+            if full and entry.is_too_large_to_hold:
                 break
             if pair in seen:
                 skipped["repeated"] += 1

@@ -1,4 +1,4 @@
-"""The catalogue's dictionaries."""
+"""Load the catalogue's bilingual dictionaries."""
 
 from pathlib import Path
 
@@ -12,7 +12,22 @@ from isolingua.text.dictionary import Dictionary
 
 @type_checked
 def load_dictionary(name: str, part: str, source: str, target: str) -> Dictionary:
-    """The `train` or `test` part of the `sample` or `muse` dictionaries, for two language codes."""
+    """Load a bilingual dictionary of the catalogue.
+
+    Args:
+        name: `sample`, which is built in, or `muse`, which is downloaded.
+        part: `train` or `test`.
+        source: The code of the words' language.
+        target: The code of their translations' language.
+
+    Returns:
+        A mapping from each word to the set of its translations.
+
+    Example:
+        >>> test = il.load_dictionary("sample", "test", "en", "de")
+        >>> sorted(test["anger"])
+        ['wut', 'zorn', 'ärger']
+    """
     entry = dataset(name)
     pair = f"{source}-{target}"
     path: Path | None

@@ -1,4 +1,4 @@
-"""The same meanings in several languages, or in several wordings."""
+"""Load multi-parallel text: the same sentences in several languages, or in several wordings."""
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -10,8 +10,8 @@ import pandas as pd
 from isolingua.arguments import type_checked
 from isolingua.datasets.catalogue import Dataset, dataset
 from isolingua.datasets.corpora import from_pairs, load_corpus
-from isolingua.datasets.forms import TOO_LARGE_TO_HOLD, pairs_of, stream_pairs
 from isolingua.datasets.sample import sample_table
+from isolingua.datasets.sentence_pairs import pairs_of, stream_pairs
 from isolingua.errors import InputError
 from isolingua.io.text import read_lines
 from isolingua.text.corpus import Corpus
@@ -19,10 +19,10 @@ from isolingua.text.corpus import Corpus
 NO_TEXT = -1  # the one value that Python's `hash` never gives
 
 
-def pivot_join(corpora: Mapping[str, Corpus], pivot: str = "en") -> pd.DataFrame:
-    """Make bilingual corpora multi-parallel: keep the source sentences found in all of them.
+def pivot_join(corpora: Mapping[str, Corpus]) -> pd.DataFrame:
+    """Make bilingual corpora multi-parallel: keep the English sentences found in all of them.
 
-    `corpora` maps each target language to its corpus with the pivot. A pivot sentence with
+    `corpora` maps each target language to its corpus with English. An English sentence with
     several translations keeps its first, so that no row is multiplied.
     """
     translations: dict[str, dict[str, str]] = {}
@@ -34,20 +34,21 @@ def pivot_join(corpora: Mapping[str, Corpus], pivot: str = "en") -> pd.DataFrame
     shared = list(next(iter(translations.values())))
     for known in translations.values():
         shared = [source for source in shared if source in known]
-    columns = {pivot: shared}
+    columns = {"en": shared}
     for language, known in translations.items():
         columns[language] = [known[source] for source in shared]
     return pd.DataFrame(columns)
 
 
 def _english_hashes(entry: Dataset, language: str) -> np.ndarray:
+    """Hash the English side of each pair. A pair with an empty side gets `NO_TEXT`."""
     pairs = stream_pairs(entry, "en", language)
     hashes = (hash(english) if english and other else NO_TEXT for english, other in pairs)
     return np.fromiter(hashes, np.int64)
 
 
-def _joinable_pairs(entry: Dataset, others: list[str], limit: int | None) -> dict[str, Corpus]:
-    """Only the pairs that a join will keep. The first of two readings holds 8 bytes a pair."""
+def _read_shared_pairs(entry: Dataset, others: list[str], limit: int | None) -> dict[str, Corpus]:
+    """Read just the pairs that a join will keep. A first pass finds them, in 8 bytes a pair."""
     hashes = {language: _english_hashes(entry, language) for language in others}
     shared = reduce(np.intersect1d, hashes.values())
     in_order = pd.unique(hashes[others[0]])
@@ -60,14 +61,15 @@ def _joinable_pairs(entry: Dataset, others: list[str], limit: int | None) -> dic
     return corpora
 
 
-def _joined(entry: Dataset, languages: Sequence[str], limit: int | None) -> pd.DataFrame:
+def _load_table(entry: Dataset, languages: Sequence[str], limit: int | None) -> pd.DataFrame:
+    """Load one data set as a table with a column for each language."""
     if entry.form == "sample-paraphrases":
         return sample_table("paraphrases.tsv").rename(columns={"de1": "de"})
     others = [language for language in languages if language != "en"]
     if not others:
         raise InputError("languages must hold a language other than English")
-    if entry.form in TOO_LARGE_TO_HOLD:
-        return pivot_join(_joinable_pairs(entry, others, limit))
+    if entry.is_too_large_to_hold:
+        return pivot_join(_read_shared_pairs(entry, others, limit))
     return pivot_join({language: load_corpus(entry.name, "en", language) for language in others})
 
 
@@ -75,16 +77,24 @@ def _joined(entry: Dataset, languages: Sequence[str], limit: int | None) -> pd.D
 def load_multiparallel(
     names: str | Sequence[str], languages: Sequence[str], limit: int | None = None
 ) -> pd.DataFrame:
-    """One column a language and one row a meaning. Each data set is joined on its English.
+    """Load the same sentences in several languages, by joining each data set on its English.
 
     Args:
         names: Data sets of the catalogue, such as `sample` or `flores200`.
         languages: The codes of the columns.
         limit: The most rows to take.
+
+    Returns:
+        A table with a column for each language and a row for each sentence.
+
+    Example:
+        >>> table = il.load_multiparallel("sample", ["en", "de", "nl"], limit=5)
+        >>> list(table.columns), len(table)
+        (['en', 'de', 'nl'], 5)
     """
     tables = []
     for name in [names] if isinstance(names, str) else names:
-        table = _joined(dataset(name), languages, limit)
+        table = _load_table(dataset(name), languages, limit)
         missing = sorted(set(languages) - set(table))
         if missing:
             raise InputError(f"the data set {name} has no text in {', '.join(missing)}")
@@ -94,10 +104,17 @@ def load_multiparallel(
 
 @type_checked
 def load_paraphrases(name: str) -> pd.DataFrame:
-    """English sentences in the column `en`, and their German paraphrases in the others.
+    """Load English sentences, each with several German paraphrases.
 
     Args:
         name: `sample-paraphrases` or `wmt19-paraphrases`.
+
+    Returns:
+        A table with the English in the column `en`, and the paraphrases in the others.
+
+    Example:
+        >>> list(il.load_paraphrases("sample-paraphrases").columns)
+        ['en', 'de1', 'de2', 'de3', 'de4']
     """
     entry = dataset(name)
     if entry.form == "sample-paraphrases":

@@ -1,4 +1,4 @@
-"""Test sets in which each English sentence has several translations."""
+"""Load test sets in which each English sentence has several translations."""
 
 import re
 from pathlib import Path
@@ -11,11 +11,12 @@ from isolingua.datasets.multiparallel import load_paraphrases
 from isolingua.errors import InputError
 from isolingua.io.text import read_lines
 
-FORMS = ("references", "paraphrases", "sample-paraphrases")
+REFERENCE_FORMS = ("references", "paraphrases", "sample-paraphrases")
 _LINE = re.compile(r"(?P<version>S|T|R[0-9]+)-(?P<sentence>[0-9]+)\t(?P<text>.*)")
 
 
-def _versions_by_sentence(path: Path) -> dict[str, dict[str, str]]:
+def _read_versions(path: Path) -> dict[str, dict[str, str]]:
+    """Read the text of each labelled line, by its sentence's number and its version."""
     sentences: dict[str, dict[str, str]] = {}
     for number, line in enumerate(read_lines(path), start=1):
         if not line.strip():
@@ -36,8 +37,8 @@ def _versions_by_sentence(path: Path) -> dict[str, dict[str, str]]:
 
 
 def read_references(path: Path) -> pd.DataFrame:
-    """Lines labelled S-n (the source), T-n (its first translation) and R1-n, R2-n and so on."""
-    sentences = _versions_by_sentence(path)
+    """Read lines labelled S-n (the source), T-n (its first translation) and R1-n, R2-n, etc."""
+    sentences = _read_versions(path)
     if not sentences:
         raise InputError(f"{path}: holds no sentences")
     further = set().union(*sentences.values()) - {"S", "T"}
@@ -50,7 +51,7 @@ def read_references(path: Path) -> pd.DataFrame:
     return table.rename(columns={"S": "en"})
 
 
-def _languages(entry: Dataset) -> list[str]:
+def _target_languages(entry: Dataset) -> list[str]:
     if entry.form == "references":
         return [file.content.removeprefix("en-") for file in entry.files]
     return ["de"]
@@ -58,7 +59,7 @@ def _languages(entry: Dataset) -> list[str]:
 
 @type_checked
 def load_references(name: str, language: str) -> pd.DataFrame:
-    """English sentences in the column `en`, and a column for each of their translations.
+    """Load English sentences, each with several reference translations.
 
     Identical translations are all kept. Each language of `wmt14-references` has English sentences
     of its own, so its German and French tables are not parallel.
@@ -66,15 +67,22 @@ def load_references(name: str, language: str) -> pd.DataFrame:
     Args:
         name: `wmt14-references`, `wmt19-paraphrases` or `sample-paraphrases`.
         language: The code of the translations: `de`, or for the first data set also `fr`.
+
+    Returns:
+        A table with the English in the column `en`, and a column for each translation.
+
+    Example:
+        >>> il.load_references("sample-paraphrases", "de").shape
+        (100, 5)
     """
     entry = dataset(name)
-    if entry.form not in FORMS:
-        suitable = [other.name for other in catalogue().values() if other.form in FORMS]
+    if entry.form not in REFERENCE_FORMS:
+        suitable = [other.name for other in catalogue().values() if other.form in REFERENCE_FORMS]
         raise InputError(
             f"the data set {name} does not hold several translations of a sentence; "
             f"these do: {', '.join(suitable)}"
         )
-    languages = _languages(entry)
+    languages = _target_languages(entry)
     if language not in languages:
         raise InputError(
             f"the data set {name} has several translations in {', '.join(languages)}, "

@@ -13,7 +13,7 @@ def sample_folder() -> Path:
 
 
 def sample_table(pattern: str) -> pd.DataFrame:
-    """The rows of the sample's files that match, one column a language."""
+    """Read the sample's files that match a glob as one table, with a column for each language."""
     tables = []
     for file in sorted(sample_folder().glob(pattern)):
         rows = [line.split("\t") for line in read_lines(file)]

@@ -1,4 +1,4 @@
-"""Sentences with an ambiguous word, to score senses on."""
+"""Load sentences with an ambiguous word, to score senses on."""
 
 import hashlib
 import json
@@ -11,6 +11,7 @@ from isolingua.io.text import read_lines
 from isolingua.text.words import split_words
 
 COLUMNS = ["word", "right", "wrong", "en", "de"]
+# An English word, its right German translation in one sense, and the wrong one.
 SAMPLE_SENSES = [
     ("bank", "bank", "ufer"),
     ("bank", "ufer", "bank"),
@@ -20,7 +21,7 @@ SAMPLE_SENSES = [
 
 
 def is_held_out(sentence: str) -> bool:
-    """Which half of MuCoW an English sentence is in. Published results rest on this very rule."""
+    """Tell whether a sentence is in MuCoW's held-out half. Published results rest on this rule."""
     checksum = hashlib.sha256(json.dumps([sentence]).encode()).digest()
     return checksum[15] % 2 == 1
 
@@ -53,10 +54,10 @@ def _mucow_senses() -> pd.DataFrame:
 
 
 def held_out_senses(name: str = "mucow") -> pd.DataFrame:
-    """Sentences `en` and `de` with an ambiguous `word`, and its `right` and `wrong` translations.
+    """Load sentences `en` and `de`, each with a `word` and its `right` and `wrong` translations.
 
-    Of MuCoW, the half that no corpus holds, picked by a hash of the English sentence. Of the
-    sample, a third of its sentences with "bank" and "hard", which its corpus does hold.
+    MuCoW gives the half that no corpus holds, picked by a hash of the English sentence. The sample
+    gives a third of its sentences with "bank" and "hard", which its corpus does hold.
     """
     if name == "sample":
         return _sample_senses()

@@ -1,4 +1,4 @@
-"""Parallel text."""
+"""Parallel text: two lists of sentences that translate each other."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,18 @@ from isolingua.errors import InputError
 from isolingua.text.markup import remove_markup
 
 
+def require_equal_lengths(source: Sequence[str], target: Sequence[str]) -> None:
+    if len(source) != len(target):
+        raise InputError(f"the source has {len(source):,} lines and the target {len(target):,}")
+
+
 @dataclass(frozen=True, repr=False)
 class Corpus:
-    """Sentence `i` of `source` translates sentence `i` of `target`.
+    """Parallel text, in which sentence `i` of `source` translates sentence `i` of `target`.
 
     Attributes:
+        source: The sentences of one language.
+        target: Their translations.
         skipped: How many pairs were left out, by reason.
         languages: The source's language and the target's, if they are known.
         markup: How many tags, placeholders and escapes were taken out of the text.
@@ -31,10 +38,7 @@ class Corpus:
                     f"each side of a Corpus must be a list of sentences, not "
                     f"{type(side).__name__}; read files with read_parallel()"
                 )
-        if len(self.source) != len(self.target):
-            raise InputError(
-                f"the source has {len(self.source):,} lines and the target {len(self.target):,}"
-            )
+        require_equal_lengths(self.source, self.target)
 
     def __len__(self) -> int:
         return len(self.source)
@@ -45,7 +49,16 @@ class Corpus:
         return sum(not all(pair) for pair in zip(self.source, self.target, strict=True))
 
     def without_markup(self) -> "Corpus":
-        """The corpus with no tags, placeholders or escapes, and every word at its position."""
+        """Remove tags, placeholders and escapes, and leave every word at its position.
+
+        Returns:
+            A new corpus, whose `markup` counts what was removed.
+
+        Example:
+            >>> corpus = il.Corpus(["<b>Salt</b> &amp; oil"], ["Salz und Öl"]).without_markup()
+            >>> corpus.source, corpus.markup
+            (['Salt & oil'], {'escapes': 1, 'tags': 2})
+        """
         source, source_counts = remove_markup(self.source)
         target, target_counts = remove_markup(self.target)
         counts = Counter(self.markup) + source_counts + target_counts

@@ -13,6 +13,7 @@ class Dictionary(Mapping[str, frozenset[str]]):
     """A read-only mapping from a word to the set of its translations, all in lower case.
 
     Attributes:
+        entries: The mapping, as a dict.
         phrases: How many pairs are not in the mapping because a side has more than one word.
         phrase_entries: Those pairs, in the same form as the words.
         languages: The source's language and the target's, if they are known.
@@ -37,23 +38,26 @@ class Dictionary(Mapping[str, frozenset[str]]):
         return f"Dictionary({len(self):,} words; {pairs:,} pairs; {self.phrases:,} phrases skipped)"
 
 
-def _translations(word: object, given: object) -> list[str]:
-    is_several = isinstance(given, Iterable) and not isinstance(given, str)
-    translations: list = list(given) if is_several else [given]  # type: ignore[call-overload]
-    if not all(isinstance(text, str) for text in [word, *translations]):
+def _as_translations(word: object, given: object) -> list[str]:
+    """Return one translation or several as a list, and refuse anything but strings."""
+    translations = [given]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        translations = list(given)
+    strings = [text for text in translations if isinstance(text, str)]
+    if not isinstance(word, str) or len(strings) < len(translations):
         raise InputError(
             f"a dictionary must map words to translations, not {word!r} to {reprlib.repr(given)}"
         )
-    return translations
+    return strings
 
 
 def as_dictionary(entries: Mapping[str, str | Iterable[str]]) -> Dictionary:
-    """Accept a plain mapping from words to one translation or several."""
+    """Convert a mapping from words to one translation or several, keying each by `word_key`."""
     if not isinstance(entries, Mapping):
         raise InputError("a dictionary must map words to translations; see read_dictionary()")
     merged: dict[str, frozenset[str]] = {}
     for word, given in entries.items():
-        translations = frozenset(map(word_key, _translations(word, given)))
+        translations = frozenset(map(word_key, _as_translations(word, given)))
         key = word_key(word)
         merged[key] = merged.get(key, frozenset()) | translations
     if isinstance(entries, Dictionary):

@@ -1,4 +1,4 @@
-"""What a check has found, with its evidence."""
+"""The result of a check: a list of faults, each with its evidence."""
 
 import html
 from collections.abc import Iterator, Mapping
@@ -6,14 +6,23 @@ from dataclasses import dataclass, field
 
 from isolingua.errors import warn
 
+Evidence = Mapping[str, int | float | str]
+
 
 @dataclass(frozen=True)
 class Finding:
-    """One fault: its `kind`, a sentence that describes it, and the figures in that sentence."""
+    """One fault that `check_corpus` or `check_links` has found.
+
+    Attributes:
+        kind: Its name, such as `slipped lines` or `mojibake`.
+        message: A sentence that describes it and says what to do.
+        evidence: The figures in that sentence, by name. Lines count from 1, and a `share` runs
+            from 0 to 1.
+    """
 
     kind: str
     message: str
-    evidence: Mapping[str, int | float | str] = field(default_factory=dict)
+    evidence: Evidence = field(default_factory=dict)
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}"
@@ -21,7 +30,12 @@ class Finding:
 
 @dataclass(frozen=True, repr=False)
 class Findings:
-    """The result of a check. It is a sequence of `Finding`, and is false when it is empty."""
+    """The result of a check. It is a sequence of `Finding`, and is false when it is empty.
+
+    Attributes:
+        pairs: The number of sentence pairs that were checked.
+        found: The findings.
+    """
 
     pairs: int
     found: tuple[Finding, ...]
@@ -64,6 +78,6 @@ class Findings:
         )
 
 
-def quoted(sentence: str, limit: int = 50) -> str:
-    """The start of a sentence, fit to stand in a message."""
+def quote(sentence: str, limit: int = 50) -> str:
+    """Quote a sentence for a message, cut to `limit` characters."""
     return repr(sentence if len(sentence) <= limit else sentence[:limit] + "…")

@@ -1,11 +1,11 @@
-"""Language-aware word breaking: ICU's boundaries, with hyphens, abbreviations and elision added."""
+"""The `icu` tokenizer: ICU's word boundaries, with rules for hyphens, initials and elision."""
 
 import regex
 from icu4py.breakers import WordBreaker
 
-# What lies between words and belongs to none: white space, control characters, the zero-width
-# space, and halves of surrogate pairs.
-_STRETCH = regex.compile(r"[^\s\p{Cc}\p{Cs}\u200b]+")
+# The text between separators: white space, control characters, the zero-width space, and halves of
+# surrogate pairs.
+_UNSEPARATED = regex.compile(r"[^\s\p{Cc}\p{Cs}\u200b]+")
 _INVISIBLE = regex.compile(r"\p{Cf}+")
 _DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
 _HYPHENS = frozenset("-\u2010\u2011")
@@ -18,6 +18,7 @@ _INITIALS = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}")  # U.S, z.B and Ph.D, befor
 _SPACED_LETTER = r"[\p{L}\p{M}--\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _COMPOUND_PART = regex.compile(rf"\d|{_SPACED_LETTER}", regex.V1)
 
+# The words that lose their vowel before another word, as le does in l'homme.
 _FRENCH = "[cçdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu"
 _ITALIAN = (
     "[cdlmnstv]|gl|un|(?:a|co|da|de|ne|su)ll|quest|quell|bell|sant|grand|buon|nessun|ciascun|alcun"
@@ -27,28 +28,28 @@ _CATALAN = "[dlmnst]"
 _VOWEL = r"[aeiouyhàáâäæèéêëìíîïòóôöœùúûü]"
 
 
-def _proclitic(forms: str, before: str) -> regex.Pattern[str]:
-    """A pattern for an elided word with its apostrophe, at the start of a longer one."""
+def _compile_proclitic(forms: str, before: str) -> regex.Pattern[str]:
+    """Compile a pattern for an elided word and its apostrophe, where `before` follows."""
     return regex.compile(rf"(?:{forms})['’](?={before})", regex.IGNORECASE)
 
 
 # Without a language, a vowel must follow, so that c'mon and all's stay whole.
 _PROCLITICS = {
-    "fr": _proclitic(_FRENCH, r"\w|$"),
-    "it": _proclitic(_ITALIAN, r"\w|$"),
-    "ca": _proclitic(_CATALAN, r"\w|$"),
-    "oc": _proclitic(_FRENCH, r"\w|$"),
-    "lb": _proclitic("d", r"\w|$"),
-    None: _proclitic(f"{_FRENCH}|{_ITALIAN}", _VOWEL),
+    "fr": _compile_proclitic(_FRENCH, r"\w|$"),
+    "it": _compile_proclitic(_ITALIAN, r"\w|$"),
+    "ca": _compile_proclitic(_CATALAN, r"\w|$"),
+    "oc": _compile_proclitic(_FRENCH, r"\w|$"),
+    "lb": _compile_proclitic("d", r"\w|$"),
+    None: _compile_proclitic(f"{_FRENCH}|{_ITALIAN}", _VOWEL),
 }
 _CATALAN_ENCLITIC = regex.compile(r"(?<=\p{L}{2})['’](?:[lmnst]|ls|ns|hi|ho)$", regex.IGNORECASE)
 _FIXED_EXPRESSION = regex.compile(r"c['’]est-à-dire", regex.IGNORECASE)
 
 
-def _segments(stretch: str, language: str | None) -> list[str]:
-    """ICU's segments, without the invisible ones."""
+def _break_words(text: str, language: str | None) -> list[str]:
+    """Cut text at ICU's word boundaries, and drop the invisible segments."""
     segments = []
-    for segment in WordBreaker(stretch, language or ""):
+    for segment in WordBreaker(text, language or ""):
         if segment.isascii():
             segments.append(segment)
         elif not _INVISIBLE.fullmatch(segment):
@@ -57,7 +58,7 @@ def _segments(stretch: str, language: str | None) -> list[str]:
 
 
 def _is_compound(left: str, right: str) -> bool:
-    """Whether a hyphen joins these two: peut-être and COVID-19, but not 1914-1918."""
+    """Tell whether a hyphen joins these two: peut-être and COVID-19, but not 1914-1918."""
     if left[-1].isdigit() and right[0].isdigit():
         return False
     return bool(_COMPOUND_PART.match(left[-1]) and _COMPOUND_PART.match(right[0]))
@@ -67,7 +68,7 @@ def _is_proclitic(word: str, language: str | None) -> bool:
     return language in _PROCLITICS and bool(_PROCLITICS[language].fullmatch(word))
 
 
-def _rejoined(segments: list[str], language: str | None) -> list[str]:
+def _rejoin(segments: list[str], language: str | None) -> list[str]:
     """Put back together the compounds, abbreviations and elided words that ICU cuts."""
     words: list[str] = []
     for segment in segments:
@@ -84,15 +85,15 @@ def _rejoined(segments: list[str], language: str | None) -> list[str]:
 
 
 def _ends_in_initials(word: str) -> bool:
-    """Whether the word lacks only its last stop, as U.S, anti-U.S and l'O.N.U do."""
+    """Tell whether the word lacks only its last stop, as U.S, anti-U.S and l'O.N.U do."""
     if "." not in word:
         return False
     last_part = regex.split(r"[-'’]", word)[-1]
     return bool(_INITIALS.fullmatch(last_part))
 
 
-def _without_elision(word: str, language: str | None) -> list[str]:
-    """The word, with elided articles and pronouns as words of their own: l' and homme."""
+def _split_clitics(word: str, language: str | None) -> list[str]:
+    """Split elided articles and pronouns off a word: l'homme gives l' and homme."""
     if language not in _PROCLITICS or _FIXED_EXPRESSION.fullmatch(word):
         return [word]
     parts = []
@@ -109,15 +110,15 @@ def _without_elision(word: str, language: str | None) -> list[str]:
 
 
 def split_chunk(chunk: str, language: str | None) -> list[str]:
-    """The words of a piece of text, in the language with this code."""
+    """Split text that holds no space into words, by the rules of the language with this code."""
     plain = _PLAIN.fullmatch(chunk)
     if plain:
         return [part for part in plain.groups() if part]
     words = []
-    for stretch in _STRETCH.findall(chunk):
-        for word in _rejoined(_segments(stretch, language), language):
+    for text in _UNSEPARATED.findall(chunk):
+        for word in _rejoin(_break_words(text, language), language):
             if "'" in word or "’" in word:
-                words += _without_elision(word, language)
+                words += _split_clitics(word, language)
             else:
                 words.append(word)
     return words

@@ -7,26 +7,48 @@ from itertools import pairwise
 import numpy as np
 
 Languages = tuple[str | None, str | None]
-_PAIRS_AT_ONCE = 4096
+_PAIRS_AT_ONCE = 4096  # bounds the memory that formatting takes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Links:
-    """Link `k` joins word `source[k]` to word `target[k]` in sentence pair `pair[k]`.
+    """Word alignments, as arrays with one element a link.
 
-    `links[n]` is the list of `(source position, target position)` for pair `n`, counted from 0.
-    `scores[k]` is the aligner's probability for link `k`. Links read from a file have no scores.
+    Link `k` joins word `source[k]` to word `target[k]` in sentence pair `pair[k]`. `links[n]` is
+    the list of `(source position, target position)` for pair `n`. All of these count from 0.
+
+    Attributes:
+        pair: Each link's sentence pair, in ascending order.
+        source: Each link's position in the source sentence.
+        target: Each link's position in the target sentence.
+        pairs: The number of sentence pairs, with or without links.
+        tokenizer: The tokenizer whose words the positions count.
+        sure: For gold links, False where a link is only "possible".
+        tensions: fast_align's diagonal tension, by direction.
+        scores: The aligner's probability for each link, from 0 to 1. Links from a file have none.
+        languages: The language that the tokenizer was given for each side.
+
+    Example:
+        >>> corpus = il.Corpus(["the house door"], ["die Haustür"])
+        >>> _ = Path("links.txt").write_text("0-0 1-1 2-1")
+        >>> links = il.read_links("links.txt", corpus)
+        >>> links[0]
+        [(0, 0), (1, 1), (2, 1)]
+        >>> links.one_to_one()[0]
+        [(0, 0)]
+        >>> list(links.where(links.source > 0).lines())
+        ['1-1 2-1']
     """
 
-    pair: np.ndarray  # never decreasing
+    pair: np.ndarray
     source: np.ndarray
     target: np.ndarray
     pairs: int
-    tokenizer: str  # how the positions count words: a key of text.words.TOKENIZERS
-    sure: np.ndarray | None = None  # False for the "possible" links of a gold file
-    tensions: Mapping[str, float] = field(default_factory=dict)  # fast_align's, by direction
-    scores: np.ndarray | None = None  # from 0 to 1
-    languages: Languages = (None, None)  # what the tokenizer was told of each side
+    tokenizer: str
+    sure: np.ndarray | None = None
+    tensions: Mapping[str, float] = field(default_factory=dict)
+    scores: np.ndarray | None = None
+    languages: Languages = (None, None)
 
     def __len__(self) -> int:
         return self.pairs
@@ -46,7 +68,14 @@ class Links:
         return f"Links({len(self.pair):,} in {self.pairs:,} pairs)"
 
     def where(self, keep: np.ndarray) -> "Links":
-        """Only the links that a mask selects, as in `links.where(links.scores > 0.9)`."""
+        """Select links by a mask, as in `links.where(links.scores > 0.9)`.
+
+        Args:
+            keep: A boolean for each link.
+
+        Returns:
+            The selected links, for the same sentence pairs.
+        """
         return replace(
             self,
             pair=self.pair[keep],
@@ -57,7 +86,11 @@ class Links:
         )
 
     def one_to_one(self) -> "Links":
-        """Only the links whose two words have no other link."""
+        """Select the links whose two words have no other link.
+
+        Returns:
+            The selected links, for the same sentence pairs.
+        """
         keep = np.ones(len(self.pair), dtype=bool)
         for position in (self.source, self.target):
             lengths = np.zeros(self.pairs, position.dtype)
@@ -68,21 +101,25 @@ class Links:
         return self.where(keep)
 
     def lines(self) -> Iterator[str]:
-        """One line of `i-j` links a pair."""
+        """Format the links as other aligners print them (the Pharaoh format).
+
+        Returns:
+            A line such as `0-0 1-2` for each sentence pair, without a line ending.
+        """
         bounds = self.pair.searchsorted(np.arange(self.pairs + 1))
         width = int(self.target.max(initial=0)) + 1
-        labels = _Labels(width)
+        link_texts = _LinkTexts(width)
         for first in range(0, self.pairs, _PAIRS_AT_ONCE):
             edges = bounds[first : first + _PAIRS_AT_ONCE + 1]
             part = slice(edges[0], edges[-1])
             cells = self.source[part].astype(np.int64) * width + self.target[part]
-            texts = list(map(labels.__getitem__, cells.tolist()))
+            texts = list(map(link_texts.__getitem__, cells.tolist()))
             for start, end in pairwise((edges - edges[0]).tolist()):
                 yield " ".join(texts[start:end])
 
 
-class _Labels(dict[int, str]):
-    """The text `i-j` of cell `i * width + j`. Few cells occur, so each is formatted once."""
+class _LinkTexts(dict[int, str]):
+    """A cache of the text `i-j`, by `i * width + j`. Few occur, so each is formatted once."""
 
     def __init__(self, width: int) -> None:
         self.width = width

@@ -1,4 +1,4 @@
-"""Taking tags, placeholders and escapes out of sentences without moving their words.
+"""Remove tags, placeholders and escapes from sentences without moving their words.
 
 Other aligners count the words between spaces, so their number must not change. Where markup was
 all that stood between two spaces, a zero-width space holds its place. No tokenizer but `spaces`
@@ -12,9 +12,9 @@ from html import unescape
 from html.entities import html5
 
 GAP = "\u200b"
-# All markup holds one of these signs, followed by this. Most text has none, and is passed over a
-# block at a time: first by the sign alone, which is far the quickest to look for.
-_SIGNS = {
+# A quick filter, since most text has no markup. All markup holds one of these characters, and
+# matches its pattern. A block of lines is searched for the character first, which is far quicker.
+_HINTS = {
     "<": re.compile("<"),
     "{": re.compile("{"),
     "&": re.compile(r"& ?(?:#|\w+ ?;)"),
@@ -26,11 +26,12 @@ _SIGNS = {
     "B": re.compile(r"B-(?<=-[LR][RSC]B-)"),
     "\\": re.compile(r"\\[nt]"),
 }
-_BLOCK = 64
+_BLOCK = 64  # lines that are filtered at a time
 
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 # An entity that a tokenizer has cut up.
 _SPACED_ENTITY = re.compile(r"& ?(amp|quot|apos|lt|gt|nbsp|# ?[0-9]{2,5}) ;")
+# What Moses, the WMT data of Stanford and the Penn Treebank write for punctuation.
 _TOKEN_ESCAPES = {
     "@-@": "-",
     "@,@": ",",
@@ -45,6 +46,7 @@ _TOKEN_ESCAPES = {
 }
 _TOKEN_ESCAPE = re.compile("|".join(map(re.escape, _TOKEN_ESCAPES)))
 
+# Tags that may stand inside a word, and tags that always part two words.
 _STYLES = "a|b|i|u|s|g|em|strong|span|font|sub|sup|code|small|big|color|size|url"
 _BREAKS = "br|hr|p|div|li|ul|ol|td|th|tr|table|h[1-6]|img"
 BREAKING_TAG = re.compile(rf"</?(?:{_BREAKS})\b", re.IGNORECASE)
@@ -71,51 +73,55 @@ _PATTERNS = {
     ),
 }
 _BETWEEN_SPACES = re.compile(r"[^ \t]+")
-_PLACE = "\0"  # where markup stood, until it is known whether a gap is needed
-_PLACES = re.compile(r"\0+")
+_MARKER = "\0"  # where markup stood, until it is known whether a gap is needed
+_MARKERS = re.compile(r"\0+")
 
 
-def _character(name: str) -> str | None:
-    """What an entity stands for; None if it is none."""
+def _decode_entity(name: str) -> str | None:
+    """Return the character that an HTML entity stands for, or None if there is no such entity."""
     if not name.startswith("#"):
         return html5.get(f"{name};")
     return unescape(f"&{name};")
 
 
 def unescaped(text: str) -> str:
-    """The text with its entities written out. A bare & stays."""
-    return _ENTITY.sub(lambda match: _character(match[1]) or match[0], text)
+    """Replace HTML entities by their characters. A bare & stays."""
+    return _ENTITY.sub(lambda match: _decode_entity(match[1]) or match[0], text)
 
 
-def _emptied(markup: str) -> str:
-    return _BETWEEN_SPACES.sub(_PLACE, markup)
+def _blank_out(markup: str) -> str:
+    """Replace markup by markers, keeping its spaces so that later words keep their positions."""
+    return _BETWEEN_SPACES.sub(_MARKER, markup)
 
 
-def _without_escapes(sentence: str, counts: Counter[str]) -> str:
-    def written_out(match: re.Match[str]) -> str:
-        character = _character(match[1].replace(" ", ""))
+def _replace_escapes(sentence: str, counts: Counter[str]) -> str:
+    """Replace entities and tokenizers' escapes by their characters, and count them."""
+
+    def replace_entity(match: re.Match[str]) -> str:
+        character = _decode_entity(match[1].replace(" ", ""))
         if character is None:
             return match[0]
         counts["escapes"] += 1
         is_visible = character.strip() and character.isprintable()
-        return (character if is_visible else _PLACE) + _emptied(match[0])[1:]
+        return (character if is_visible else _MARKER) + _blank_out(match[0])[1:]
 
-    sentence = _ENTITY.sub(written_out, sentence)
-    sentence = _SPACED_ENTITY.sub(written_out, sentence)
+    sentence = _ENTITY.sub(replace_entity, sentence)
+    sentence = _SPACED_ENTITY.sub(replace_entity, sentence)
     sentence, found = _TOKEN_ESCAPE.subn(lambda match: _TOKEN_ESCAPES[match[0]], sentence)
     counts["escapes"] += found
     return sentence
 
 
-def _replacement(match: re.Match[str]) -> str:
-    """A style may begin inside a word. Any other markup parts what is on either side of it."""
+def _replace_markup(match: re.Match[str]) -> str:
+    """Return what replaces a tag or placeholder: nothing for a style in a word, or else markers."""
     before = match.string[match.start() - 1 : match.start()]
     after = match.string[match.end() : match.end() + 1]
     is_in_word = before.isalpha() and after.isalpha() and " " not in match[0]
-    return "" if is_in_word and _STYLE_TAG.match(match[0]) else _emptied(match[0])
+    return "" if is_in_word and _STYLE_TAG.match(match[0]) else _blank_out(match[0])
 
 
-def _gap(match: re.Match[str]) -> str:
+def _resolve_marker(match: re.Match[str]) -> str:
+    """Return a `GAP` where markup was a word of its own or parted two words, or else nothing."""
     before = match.string[match.start() - 1 : match.start()]
     after = match.string[match.end() : match.end() + 1]
     stands_alone = not before.strip() and not after.strip()
@@ -123,25 +129,25 @@ def _gap(match: re.Match[str]) -> str:
     return GAP if stands_alone or parts_words else ""
 
 
-def _without_markup(sentence: str, counts: Counter[str]) -> str:
-    cleaned = _without_escapes(sentence, counts)
+def _clean_sentence(sentence: str, counts: Counter[str]) -> str:
+    cleaned = _replace_escapes(sentence, counts)
     for kind, pattern in _PATTERNS.items():
-        cleaned, found = pattern.subn(_replacement, cleaned)
+        cleaned, found = pattern.subn(_replace_markup, cleaned)
         counts[kind] += found
-    return sentence if cleaned == sentence else _PLACES.sub(_gap, cleaned)
+    return sentence if cleaned == sentence else _MARKERS.sub(_resolve_marker, cleaned)
 
 
 def remove_markup(sentences: Sequence[str]) -> tuple[list[str], Counter[str]]:
-    """The sentences without markup, and how much there was of each kind."""
+    """Return the sentences without markup, and the counts of tags, placeholders and escapes."""
     cleaned = list(sentences)
     counts: Counter[str] = Counter()
     for start in range(0, len(cleaned), _BLOCK):
         block = cleaned[start : start + _BLOCK]
         joined = "\n".join(block)
-        found = [hint for sign, hint in _SIGNS.items() if sign in joined and hint.search(joined)]
+        found = [hint for sign, hint in _HINTS.items() if sign in joined and hint.search(joined)]
         if not found:
             continue
         for index, sentence in enumerate(block, start):
             if any(hint.search(sentence) for hint in found):
-                cleaned[index] = _without_markup(sentence, counts)
+                cleaned[index] = _clean_sentence(sentence, counts)
     return cleaned, +counts

@@ -1,42 +1,50 @@
-"""Find lines that have slipped against their translations.
+"""Find lines that have slipped against their translations, and text that is not parallel at all.
 
-Where the lines fit badly as they stand, a Viterbi search finds the offsets at which they fit best.
+`length_model` scores each pair of lines. Where a stretch scores badly as it is paired, a Viterbi
+search finds the offsets between source and target at which it scores best. A stretch that scores
+well at no offset is not parallel.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from isolingua.text.findings import Finding
-from isolingua.text.pairing import WINDOW, Side, length_correlation, pairing_fit
-from isolingua.text.surface import Surface, stretches
+from isolingua.text.length_model import WINDOW, LengthProfile, length_correlation, pair_scores
+from isolingua.text.line_features import LineFeatures, find_runs
 
-FEWEST_PAIRS = 30
+MIN_PAIRS = 30  # fewer give too little evidence
 
-# These are in nats.
-SUSPECT = 6.0  # the misfit at which a stretch is searched
-SWITCH = 8.0  # the cost of a change of offset
-SLIP = 20.0  # how much better a slipped stretch fits at its offset than as it stands
-LAST_SLIP = 12.0  # the same for one that runs to the end, which chance has fewer places to fake
-SLIP_FIT = 8.0  # how much better it fits than unrelated lines would
+# Sums of scores, in nats. With these, no clean corpus of the catalogue gives a finding.
+SUSPECT_LOSS = 6.0  # a stretch that scores this far below 0 is searched
+SWITCH_COST = 8.0  # what the search pays for a change of offset
+MIN_GAIN = 20.0  # of a slipped stretch at its offset, over the stretch as it is paired
+MIN_GAIN_AT_END = 12.0  # the same for one that runs to the end, which chance has fewer ways to fake
+MIN_SCORE = 8.0  # of a slipped stretch at its offset
 
 NEAR_OFFSETS = 12  # all offsets up to this are tried
 FAR_OFFSETS = 12  # and this many more, from the peaks of the cross-correlation
 MARGIN = 20  # lines searched on either side of a suspect stretch
-FEWEST_UNRELATED = 60
+MAX_SEARCH_ROWS = 4000  # a longer stretch is searched several lines to a row, to bound the work
+# So many lines whose lengths correlate less than this are not parallel. Translations give 0.5 or
+# more. Where lengths vary little they give less, so the second two limits hold.
+MIN_UNRELATED_LINES = 60
 UNRELATED_CORRELATION = 0.3
-FEWEST_UNRELATED_NARROW = 250  # the same two limits, where lengths vary little
-UNRELATED_NARROW = 0.12
-SHORTEST_SENTENCES = 15  # characters; the lengths of single words say little
+MIN_UNRELATED_LINES_NARROW = 250
+UNRELATED_CORRELATION_NARROW = 0.12
+MIN_SENTENCE_LENGTH = 15  # characters; the lengths of single words say little
 
 
-def _candidate_offsets(source: Side, target: Side, start: int, stop: int) -> list[int]:
-    """Zero, the near offsets, and those at which the lengths of this stretch correlate best."""
+def _candidate_offsets(
+    source: LengthProfile, target: LengthProfile, start: int, stop: int
+) -> list[int]:
+    """List zero, the near offsets, and the peaks of the cross-correlation of the lengths."""
     offsets = sorted(range(-NEAR_OFFSETS, NEAR_OFFSETS + 1), key=abs)
     reach = 4 * (stop - start)
     first = max(start - reach, 0)
-    x = source.standard[start:stop]
-    y = target.standard[first : stop + reach]
+    x = source.z_scores[start:stop]
+    y = target.z_scores[first : stop + reach]
     size = 1 << (len(x) + len(y)).bit_length()
     correlation = np.fft.irfft(np.fft.rfft(y, size) * np.fft.rfft(x, size).conj(), size)
     for peak in np.argpartition(-correlation, FAR_OFFSETS)[:FAR_OFFSETS].tolist():
@@ -45,85 +53,96 @@ def _candidate_offsets(source: Side, target: Side, start: int, stop: int) -> lis
     return list(dict.fromkeys(offsets))
 
 
-def _best_path(fits: np.ndarray) -> np.ndarray:
-    """The column for each row that gives the highest sum, where each change costs `SWITCH`."""
-    totals = np.full(fits.shape[1], -SWITCH)
+def _viterbi(scores: np.ndarray) -> np.ndarray:
+    """Pick a column for each row to maximize the sum, less `SWITCH_COST` for each change."""
+    totals = np.full(scores.shape[1], -SWITCH_COST)
     totals[0] = 0
-    leaders = np.zeros(len(fits), dtype=np.int64)
-    switched = np.zeros(fits.shape, dtype=bool)
-    for row, fit in enumerate(fits):
-        leaders[row] = totals.argmax()
-        after_switch = totals[leaders[row]] - SWITCH
+    best_before = np.zeros(len(scores), dtype=np.int64)
+    switched = np.zeros(scores.shape, dtype=bool)
+    for row, score in enumerate(scores):
+        best_before[row] = totals.argmax()
+        after_switch = totals[best_before[row]] - SWITCH_COST
         switched[row] = totals < after_switch
-        totals = np.maximum(totals, after_switch) + fit
-    path = np.zeros(len(fits), dtype=np.int64)
+        totals = np.maximum(totals, after_switch) + score
+    path = np.zeros(len(scores), dtype=np.int64)
     column = totals.argmax()
-    for row in reversed(range(len(fits))):
+    for row in reversed(range(len(scores))):
         path[row] = column
         if switched[row, column]:
-            column = leaders[row]
+            column = best_before[row]
     return path
 
 
 @dataclass
 class _Slip:
+    """Source lines `start` to `stop`, whose translations stand `offset` lines further on."""
+
     start: int
     stop: int
     offset: int
 
     def runs_to(self, end: int) -> bool:
+        """Tell whether the slip reaches this line, but for the few that it leaves unpaired."""
         return self.stop + abs(self.offset) + 3 >= end
 
 
-def _are_sentences(source: Side, target: Side, lines: np.ndarray) -> bool:
+def _are_sentences(source: LengthProfile, target: LengthProfile, lines: np.ndarray) -> bool:
+    """Tell whether the lines are sentences, and not the single words of a list."""
     longer = np.maximum(source.lengths[lines], target.lengths[lines])
-    return bool(np.median(longer) >= SHORTEST_SENTENCES)
+    return bool(np.median(longer) >= MIN_SENTENCE_LENGTH)
 
 
-def _are_repeats(source: Side, target: Side, lines: np.ndarray) -> bool:
-    """Whether the lines are a few pairs over and over, which counts their evidence many times."""
+def _are_repeats(source: LengthProfile, target: LengthProfile, lines: np.ndarray) -> bool:
+    """Tell whether the lines repeat a few pairs, whose evidence would count many times."""
     lengths = zip(source.lengths[lines].tolist(), target.lengths[lines].tolist(), strict=True)
-    return len(set(lengths)) < min(len(lines) / 2, FEWEST_UNRELATED)
+    return len(set(lengths)) < min(len(lines) / 2, MIN_UNRELATED_LINES)
 
 
-def _is_convincing(source: Side, target: Side, slip: _Slip, fit: float, usual_fit: float) -> bool:
+def _is_convincing(
+    source: LengthProfile, target: LengthProfile, slip: _Slip, score: float, paired_score: float
+) -> bool:
+    """Tell whether a slip beats chance, given its score at its offset and as it is paired."""
     lines = np.arange(slip.start, slip.stop)
-    least_fit = SLIP_FIT
+    min_score = MIN_SCORE
     # Chance does more for an offset that was picked from many, and in a list of single words.
     if abs(slip.offset) > NEAR_OFFSETS or not _are_sentences(source, target, lines):
-        least_fit *= 3
-    least_gain = LAST_SLIP if slip.runs_to(len(source.lengths)) else SLIP
-    if fit - usual_fit < least_gain or fit < least_fit or _are_repeats(source, target, lines):
+        min_score *= 3
+    min_gain = MIN_GAIN_AT_END if slip.runs_to(len(source.lengths)) else MIN_GAIN
+    if score - paired_score < min_gain or score < min_score or _are_repeats(source, target, lines):
         return False
     return length_correlation(source, target, lines, slip.offset) > UNRELATED_CORRELATION
 
 
-def _slips_within(source: Side, target: Side, start: int, stop: int) -> list[_Slip]:
+def _search_stretch(
+    source: LengthProfile, target: LengthProfile, start: int, stop: int
+) -> list[_Slip]:
+    """Find the convincing slips in one stretch."""
     offsets = _candidate_offsets(source, target, start, stop)
-    step = 1 + (stop - start) // 4000  # lines to a row, which bounds the work of the search
+    step = 1 + (stop - start) // MAX_SEARCH_ROWS
     rows = np.arange(0, stop - start, step)
-    fits = np.zeros((len(rows), len(offsets) + 1))  # the last column is for unrelated lines
+    scores = np.zeros((len(rows), len(offsets) + 1))  # the last column is for unrelated lines
     for column, offset in enumerate(offsets):
-        fits[:, column] = np.add.reduceat(pairing_fit(source, target, start, stop, offset), rows)
-    path = _best_path(fits)
+        line_scores = pair_scores(source, target, start, stop, offset)
+        scores[:, column] = np.add.reduceat(line_scores, rows)
+    path = _viterbi(scores)
     edges = [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
     slips = []
-    for first, last in zip(edges, edges[1:], strict=False):
+    for first, last in pairwise(edges):
         column = path[first]
         if column in (0, len(offsets)):
             continue
-        totals = fits[first:last].sum(axis=0)
+        totals = scores[first:last].sum(axis=0)
         slip = _Slip(start + first * step, min(start + last * step, stop), offsets[column])
         if _is_convincing(source, target, slip, totals[column], totals[0]):
             slips.append(slip)
     return slips
 
 
-def _suspects(source: Side, target: Side) -> list[tuple[int, int]]:
-    """The stretches that fit badly as they stand, with a margin, and joined where they meet."""
+def _find_suspect_stretches(source: LengthProfile, target: LengthProfile) -> list[tuple[int, int]]:
+    """Find the stretches that score badly as paired. Add a margin, and join those that meet."""
     count = len(source.lengths)
     suspects: list[tuple[int, int]] = []
-    for start, stop in stretches(-pairing_fit(source, target, 0, count, 0), SUSPECT):
+    for start, stop in find_runs(-pair_scores(source, target, 0, count, 0), SUSPECT_LOSS):
         start = max(start - MARGIN, 0)
         if suspects and start <= suspects[-1][1]:
             start = suspects.pop()[0]
@@ -131,8 +150,8 @@ def _suspects(source: Side, target: Side) -> list[tuple[int, int]]:
     return suspects
 
 
-def _joined(slips: list[_Slip]) -> list[_Slip]:
-    """Slips of one offset with only a short gap between them are one slip."""
+def _merge_slips(slips: list[_Slip]) -> list[_Slip]:
+    """Merge the slips that have the same offset and only a short gap between them."""
     joined: list[_Slip] = []
     for slip in slips:
         if joined and joined[-1].offset == slip.offset and slip.start - joined[-1].stop < WINDOW:
@@ -142,11 +161,12 @@ def _joined(slips: list[_Slip]) -> list[_Slip]:
     return joined
 
 
-def _slip_finding(source: Side, target: Side, slips: list[_Slip]) -> Finding:
+def _describe_slips(source: LengthProfile, target: LengthProfile, slips: list[_Slip]) -> Finding:
+    """Describe the first slip in full, and say where the others begin."""
     count = len(source.lengths)
     slip = slips[0]
     lines = np.arange(slip.start, slip.stop)
-    as_it_stands = length_correlation(source, target, lines)
+    as_paired = length_correlation(source, target, lines)
     when_shifted = length_correlation(source, target, lines, slip.offset)
     to_the_end = slip.runs_to(count)
     first_line = max(slip.start + min(slip.offset, 0), 0) + 1  # the earlier, of the two files
@@ -156,7 +176,7 @@ def _slip_finding(source: Side, target: Side, slips: list[_Slip]) -> Finding:
     message = (
         f"from about line {first_line:,} to {end}, each source line's translation stands "
         f"{distance} {direction} in the target (lengths correlate at {when_shifted:.2f} there, "
-        f"and at {as_it_stands:.2f} as paired); look for a missing, extra or split line"
+        f"and at {as_paired:.2f} as paired); look for a missing, extra or split line"
     )
     if len(slips) > 1:
         starts = ", ".join(f"{other.start + 1:,}" for other in slips[1:6])
@@ -167,27 +187,29 @@ def _slip_finding(source: Side, target: Side, slips: list[_Slip]) -> Finding:
         "first_line": first_line,
         "last_line": count if to_the_end else slip.stop,
         "offset": slip.offset,
-        "correlation": as_it_stands,
+        "correlation": as_paired,
         "shifted_correlation": when_shifted,
         "slips": len(slips),
     }
     return Finding("slipped lines", message, evidence)
 
 
-def _are_unrelated(source: Side, target: Side, lines: np.ndarray) -> bool:
-    """Whether these are enough sentences, of lengths that vary but do not vary together."""
-    lines = lines[source.varied[lines] & target.varied[lines]]
-    if len(lines) < FEWEST_UNRELATED or not _are_sentences(source, target, lines):
+def _are_unrelated(source: LengthProfile, target: LengthProfile, lines: np.ndarray) -> bool:
+    """Tell whether these are enough sentences, with lengths that vary but are uncorrelated."""
+    lines = lines[source.is_informative[lines] & target.is_informative[lines]]
+    if len(lines) < MIN_UNRELATED_LINES or not _are_sentences(source, target, lines):
         return False
     if _are_repeats(source, target, lines):
         return False
-    correlation = np.corrcoef(source.standard[lines], target.standard[lines])[0, 1]
-    if np.mean(source.wide[lines] & target.wide[lines]) > 0.5:
+    correlation = np.corrcoef(source.z_scores[lines], target.z_scores[lines])[0, 1]
+    if np.mean(source.varies_widely[lines] & target.varies_widely[lines]) > 0.5:
         return bool(correlation < UNRELATED_CORRELATION)
-    return len(lines) >= FEWEST_UNRELATED_NARROW and bool(correlation < UNRELATED_NARROW)
+    return len(lines) >= MIN_UNRELATED_LINES_NARROW and bool(
+        correlation < UNRELATED_CORRELATION_NARROW
+    )
 
 
-def _unrelated_finding(source: Side, target: Side, lines: np.ndarray) -> Finding:
+def _describe_unrelated(source: LengthProfile, target: LengthProfile, lines: np.ndarray) -> Finding:
     correlation = length_correlation(source, target, lines)
     first_line = int(lines[0]) + 1
     last_line = int(lines[-1]) + 1
@@ -205,16 +227,16 @@ def _unrelated_finding(source: Side, target: Side, lines: np.ndarray) -> Finding
     return Finding("not parallel", message, evidence)
 
 
-def find_slips(source_surface: Surface, target_surface: Surface) -> list[Finding]:
-    """Findings for the lines that have slipped, and for those that match at no offset."""
-    if len(source_surface.lengths) < FEWEST_PAIRS:
+def find_slips(source_features: LineFeatures, target_features: LineFeatures) -> list[Finding]:
+    """Report the lines that have slipped, and those that match at no offset."""
+    if len(source_features.lengths) < MIN_PAIRS:
         return []
-    source = Side(source_surface)
-    target = Side(target_surface)
+    source = LengthProfile(source_features)
+    target = LengthProfile(target_features)
     slips = []
     unrelated = []
-    for start, stop in _suspects(source, target):
-        found = _slips_within(source, target, start, stop)
+    for start, stop in _find_suspect_stretches(source, target):
+        found = _search_stretch(source, target, start, stop)
         slips += found
         unexplained = np.ones(stop - start, dtype=bool)
         for slip in found:
@@ -226,7 +248,7 @@ def find_slips(source_surface: Surface, target_surface: Surface) -> list[Finding
             unrelated.append(lines)
     findings = []
     if slips:
-        findings.append(_slip_finding(source, target, _joined(slips)))
+        findings.append(_describe_slips(source, target, _merge_slips(slips)))
     if unrelated:
-        findings.append(_unrelated_finding(source, target, np.concatenate(unrelated)))
+        findings.append(_describe_unrelated(source, target, np.concatenate(unrelated)))
     return findings

@@ -1,4 +1,4 @@
-"""Words with a vector each."""
+"""Word vectors: a list of words, and a matrix with a row for each."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,12 @@ from isolingua.errors import InputError
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
-    """Row `i` of `array` belongs to `words[i]`."""
+    """Word vectors. `len` counts the words, and `in` tests for one.
+
+    Attributes:
+        words: The vocabulary.
+        array: A matrix whose row `i` is the vector of `words[i]`.
+    """
 
     words: Sequence[str]
     array: np.ndarray
@@ -40,12 +45,33 @@ class Vectors:
 
     @type_checked
     def of(self, words: Iterable[str]) -> np.ndarray:
-        """The rows of these words, in their order."""
+        """Look up the vectors of words.
+
+        Args:
+            words: Words of the vocabulary, spelled as they are there.
+
+        Returns:
+            A matrix with a row for each word, in their order.
+
+        Example:
+            >>> vectors = il.Vectors(["cat", "dog"], np.array([[1.0, 0.0], [0.5, 0.5]]))
+            >>> vectors.of(["dog"])
+            array([[0.5, 0.5]])
+        """
         return self.array[[self._rows[word] for word in words]]
 
     @type_checked
     def save(self, path: str | Path) -> None:
-        """Write word2vec text."""
+        """Write the vectors in word2vec's text format, with five significant digits.
+
+        Args:
+            path: The file to write or replace.
+
+        Example:
+            >>> il.Vectors(["cat"], np.array([[1.0, 0.5]])).save("words.vec")
+            >>> Path("words.vec").read_text().splitlines()
+            ['1 2', 'cat 1 0.5']
+        """
         with (
             replacing(Path(path).expanduser()) as scratch,
             scratch.open("w", encoding="utf-8", newline="\n") as file,

@@ -1,4 +1,4 @@
-"""What counts as a word, and a compact form for a whole corpus of them."""
+"""Tokenizers, the normalized form of a word, and a tokenized corpus as an array of ids."""
 
 import unicodedata
 from collections import defaultdict
@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 import regex
 
-from isolingua.arguments import require_type, type_checked
+from isolingua.arguments import as_strings, require_type, type_checked
 from isolingua.errors import InputError
 from isolingua.text.languages import language_of
 
@@ -21,16 +21,20 @@ _STOPS = ".,;:!?"
 _FIELD = regex.compile(r"[^ \t]+")
 # Arabic vowel marks and tatweel, the soft hyphen, and direction marks.
 _OPTIONAL = regex.compile(r"[\u064b-\u0652\u0670\u0640\u00ad\u200e\u200f]")
+# A character of a script that is written without spaces between words.
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+FIRST_UNSPACED = "\u0e00"  # Thai, the first of these in Unicode; lower code points need no search
 
 # Turkish, Azeri, Crimean Tatar and Gagauz, in which the capital of ı is I and that of i is İ.
 _DOTLESS_I_LANGUAGES = frozenset({"tr", "az", "azj", "crh", "gag"})
 _DOTLESS_I_SHARE = 0.05  # of the distinct words; Turkish has ı in about a third of them
 
 # Segmented Thai has words of about 4 characters and Chinese of 2; clauses are far longer.
-LONGEST_MEAN_RUN = 8
-_OPENING_WORDS = 20_000
-_BLOCK = 256  # texts that are split at a time
+MAX_MEAN_WORD_LENGTH = 8
+_OPENING_WORDS = 20_000  # judged apart too, since only the start of a long text may be unsegmented
+# Texts that are split, and expanded, at a time. Both bound the memory of the work.
+_SPLIT_BLOCK = 256
+_EXPAND_BLOCK = 4096
 
 Option = TypeVar("Option")
 
@@ -40,7 +44,8 @@ def _language_code(label: str | None) -> str | None:
     return None if label is None else language_of(label)
 
 
-def _split_at_symbols(text: str, language: str | None = None) -> list[str]:
+def _split_at_symbols(text: str, language: str | None) -> list[str]:
+    """Split by `_WORD`. The two commonest cases skip the regular expression, for speed."""
     if text.isalpha():
         return [text]
     if text[:-1].isalpha() and text[-1] in _STOPS:
@@ -48,13 +53,14 @@ def _split_at_symbols(text: str, language: str | None = None) -> list[str]:
     return _WORD.findall(text)
 
 
-def _split_at_spaces(text: str, language: str | None = None) -> list[str]:
+def _split_at_spaces(text: str, language: str | None) -> list[str]:
     if text and " " not in text and "\t" not in text:
         return [text]
     return _FIELD.findall(text)
 
 
-def _split_by_language(text: str, language: str | None = None) -> list[str]:
+def _split_by_language(text: str, language: str | None) -> list[str]:
+    """Split with ICU. The two commonest cases skip it, for speed."""
     if text.isascii():
         if text.isalpha():
             return [text]
@@ -85,16 +91,26 @@ def require_tokenizer(tokenizer: str) -> None:
 
 
 def without_optional_marks(word: str) -> str:
-    """The word in NFC, in its own case, without the marks that writers may leave out."""
+    """Put a word in NFC and remove the marks that writers may leave out. Its case stays."""
     if word.isascii():
         return word
     return _OPTIONAL.sub("", unicodedata.normalize("NFC", word))
 
 
 def word_key(word: str, language: str | None = None) -> str:
-    """The form under which a word is counted and looked up. Accents stay: schön is not schon.
+    """Normalize a word to the form under which it is counted and looked up.
 
-    With a `language`, case is folded by its rules: Işık is ışık in Turkish, and İyi is iyi.
+    Args:
+        word: The word as it is written.
+        language: A code or a name. Case is then folded by that language's rules.
+
+    Returns:
+        The word in NFC and lower case, without Arabic vowel marks, tatweel, soft hyphens or
+        direction marks. Accents stay: schön is not schon.
+
+    Example:
+        >>> il.word_key("Schön"), il.word_key("Işık", "tr")
+        ('schön', 'ışık')
     """
     # This runs once a word of a vocabulary, where `type_checked` would cost more than the work.
     if not isinstance(word, str) or not (language is None or isinstance(language, str)):
@@ -110,7 +126,23 @@ def word_key(word: str, language: str | None = None) -> str:
 
 @type_checked
 def split_words(sentence: str, tokenizer: str = "words", language: str | None = None) -> list[str]:
-    """The words of one sentence, in NFC. Only the `"icu"` tokenizer uses the `language`."""
+    """Tokenize one sentence into the words that the positions of links count.
+
+    Args:
+        sentence: The text to split.
+        tokenizer: `words` splits off every symbol, `spaces` splits at spaces and tabs only, and
+            `icu` knows languages and segments Chinese, Japanese and Thai.
+        language: A code or a name. Only `icu` uses it.
+
+    Returns:
+        The words, in NFC and in their own case.
+
+    Example:
+        >>> il.split_words("L'homme, peut-être")
+        ['L', "'", 'homme', ',', 'peut', '-', 'être']
+        >>> il.split_words("L'homme, peut-être", "icu", "fr")
+        ["L'", 'homme', ',', 'peut-être']
+    """
     require_tokenizer(tokenizer)
     split = TOKENIZERS[tokenizer]
     words = []
@@ -121,7 +153,7 @@ def split_words(sentence: str, tokenizer: str = "words", language: str | None = 
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """Sentences as one array of ids. Sentence `s` is `ids[offsets[s]:offsets[s + 1]]`."""
+    """Tokenized text as one array of word ids. Sentence `s` is `ids[offsets[s]:offsets[s + 1]]`."""
 
     vocabulary: list[str]
     ids: np.ndarray
@@ -146,60 +178,54 @@ class Tokens:
         return self.language if self.tokenizer == "icu" else None
 
     def keyed(self) -> "Tokens":
-        """The same sentences with every word replaced by its `word_key`."""
+        """Return the same sentences with every word replaced by its `word_key`."""
         language = self.key_language
-        index = _numbering()
+        index = _new_vocabulary()
         new_ids = [index[word_key(word, language)] for word in self.vocabulary]
         ids = np.array(new_ids, dtype=np.int32)[self.ids]
         return replace(self, vocabulary=list(index), ids=ids)
 
     def sentence_sums(self, values: np.ndarray) -> np.ndarray:
-        """For each sentence, the sum over its words of a value given for each vocabulary entry."""
+        """Sum, over the words of each sentence, a value that is given for each vocabulary entry."""
         totals = np.concatenate([[0], np.cumsum(values[self.ids])])
         return np.diff(totals[self.offsets])
 
 
-def _numbering() -> dict[str, int]:
-    """A dict that gives each new key the next number."""
+def _new_vocabulary() -> dict[str, int]:
+    """Make a dict that gives each new key the next id."""
     return defaultdict(count().__next__)
 
 
 def _split_all(
     texts: list[str], split: Callable[[str, Option], list[str]], option: Option
 ) -> Tokens:
-    """Number the parts of each text. The inner loops are left to `map`, for speed."""
-    index = _numbering()
+    """Split each text and give its parts ids. The inner loops are left to `map`, for speed."""
+    index = _new_vocabulary()
     ids = [np.zeros(0, dtype=np.int32)]
     lengths = [0]
-    for first in range(0, len(texts), _BLOCK):
-        parts = list(map(split, texts[first : first + _BLOCK], repeat(option)))
+    for first in range(0, len(texts), _SPLIT_BLOCK):
+        parts = list(map(split, texts[first : first + _SPLIT_BLOCK], repeat(option)))
         lengths.extend(map(len, parts))
         numbers = map(index.__getitem__, chain.from_iterable(parts))
         ids.append(np.fromiter(numbers, dtype=np.int32))
     return Tokens(list(index), np.concatenate(ids), np.cumsum(lengths, dtype=np.int64))
 
 
-def require_strings(lines: list[str], what: str) -> None:
-    if set(map(type, lines)) != {str}:
-        for number, line in enumerate(lines, 1):
-            require_type(f"line {number:,} of the {what}", line, str)
-
-
-def _expanded(chunks: Tokens, words: Tokens) -> tuple[np.ndarray, np.ndarray]:
-    """The ids and offsets of `chunks`, with chunk `c` replaced by sentence `c` of `words`."""
+def _expand_chunks(chunks: Tokens, words: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """Replace each chunk `c` by its words, `words[c]`, and return the new ids and offsets."""
     ids = np.empty(np.bincount(chunks.ids, minlength=len(words)) @ words.lengths, dtype=np.int32)
     offsets = np.zeros_like(chunks.offsets)
     word_counts = words.lengths
-    block = 4096  # sentences; it bounds the memory of the working arrays
-    for first in range(0, len(chunks), block):
-        bounds = chunks.offsets[first : first + block + 1]
+    for first in range(0, len(chunks), _EXPAND_BLOCK):
+        block = slice(first, first + _EXPAND_BLOCK + 1)
+        bounds = chunks.offsets[block]
         chunk_ids = chunks.ids[bounds[0] : bounds[-1]]
         sizes = word_counts[chunk_ids]
         starts = np.concatenate([[0], np.cumsum(sizes)])
         places = np.repeat(words.offsets[chunk_ids] - starts[:-1], sizes) + np.arange(starts[-1])
         done = offsets[first]
         ids[done : done + len(places)] = words.ids[places]
-        offsets[first : first + block + 1] = done + starts[bounds - bounds[0]]
+        offsets[block] = done + starts[bounds - bounds[0]]
     return ids, offsets
 
 
@@ -217,47 +243,45 @@ def tokenize(
     and Italian before a vowel, and takes text in which ı is common for Turkish.
     """
     require_tokenizer(tokenizer)
-    if isinstance(sentences, str):
-        raise InputError("tokenize() takes a list of sentences; split_words() takes one")
-    lines = list(sentences)
-    require_strings(lines, "text")
+    lines = as_strings("sentences", sentences)
     # A corpus repeats itself, so each distinct chunk between spaces is split once.
     chunks = _split_all(lines, str.split, " ")
     words = _split_all(chunks.vocabulary, TOKENIZERS[tokenizer], language)
-    ids, offsets = _expanded(chunks, words)
+    ids, offsets = _expand_chunks(chunks, words)
     if tokenizer == "icu" and language is None and _has_dotless_i(words.vocabulary):
         language = "tr"
     return Tokens(words.vocabulary, ids, offsets, tokenizer, language)
 
 
-def unspaced_runs(tokens: Tokens) -> np.ndarray:
-    """For each vocabulary entry, its characters of the scripts that are written without spaces."""
+def _count_unspaced(tokens: Tokens) -> np.ndarray:
+    """Count each vocabulary entry's characters of scripts that are written without spaces."""
     runs = np.zeros(len(tokens.vocabulary), dtype=np.int64)
-    first_unspaced = "\u0e00"  # Thai comes before the other such scripts
     for index, word in enumerate(tokens.vocabulary):
-        if not word.isascii() and max(word) >= first_unspaced:
+        if not word.isascii() and max(word) >= FIRST_UNSPACED:
             runs[index] = len(UNSPACED.findall(word))
     return runs
 
 
 def _is_unsegmented(ids: np.ndarray, runs: np.ndarray, sizes: np.ndarray) -> bool:
-    """Whether most characters are of unspaced scripts, and on average lie in long runs."""
+    """Tell whether most characters are of unspaced scripts, and on average lie in long runs."""
     counts = np.bincount(ids, minlength=len(runs))
     unspaced = counts @ runs
-    return unspaced > counts @ sizes / 2 and counts @ runs**2 > LONGEST_MEAN_RUN * unspaced
+    return unspaced > counts @ sizes / 2 and counts @ runs**2 > MAX_MEAN_WORD_LENGTH * unspaced
 
 
 def require_segmented(tokens: Tokens, side: str) -> None:
     """Refuse text that is mostly in a script written without spaces, and is not cut into words."""
     if tokens.tokenizer == "icu":
         return
-    runs = unspaced_runs(tokens)
-    if runs.max(initial=0) <= LONGEST_MEAN_RUN:
+    runs = _count_unspaced(tokens)
+    if runs.max(initial=0) <= MAX_MEAN_WORD_LENGTH:
         return
     sizes = np.array([len(word) for word in tokens.vocabulary])
     opening = tokens.ids[:_OPENING_WORDS]
     if _is_unsegmented(tokens.ids, runs, sizes) or _is_unsegmented(opening, runs, sizes):
-        long_runs = tokens.sentence_sums(runs**2) > LONGEST_MEAN_RUN * tokens.sentence_sums(runs)
+        long_runs = tokens.sentence_sums(runs**2) > MAX_MEAN_WORD_LENGTH * tokens.sentence_sums(
+            runs
+        )
         raise InputError(
             f"the {side} text has no spaces between its words, first at line "
             f'{long_runs.argmax() + 1:,}; use tokenizer="icu", which segments it, or segment it '

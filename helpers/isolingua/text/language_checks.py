@@ -1,32 +1,37 @@
 """Find one language on both sides of a corpus, and sides that change places."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from isolingua.text.findings import Finding
-from isolingua.text.surface import sample_lines, stretches
-from isolingua.text.words import UNSPACED, tokenize
+from isolingua.text.line_features import find_runs, sample_lines
+from isolingua.text.words import FIRST_UNSPACED, UNSPACED, tokenize
 
-FEWEST_IDENTICAL = 10
-IDENTICAL_SHARE = 0.1
-FEWEST_PAIRS = 30
-OPENING = 150  # characters of a line that are enough to tell its language
-PART = 200  # sampled pairs whose common words are compared at a time
-COMMON_WORDS = 100
-FEWEST_WORDS = 50
+# Names and numbers are rightly the same on both sides, so a few identical pairs are no fault.
+MIN_IDENTICAL = 10
+MIN_IDENTICAL_SHARE = 0.1
+# With fewer pairs or words than these, the rates of words are noise.
+MIN_PAIRS = 30
+MIN_WORDS = 50
+PREFIX_LENGTH = 150  # characters of a line that are enough to tell its language
+PART_SIZE = 200  # sampled pairs that are compared at a time, so that a fault in one part shows
+COMMON_WORDS = 100  # mostly function words, which tell the language and not the subject
 SAME_LANGUAGE_OVERLAP = 0.72  # Czech and Slovak reach 0.63, and two German references 0.86
-SWAP_VOTES = 10  # sampled pairs in a row; one that is the other way round takes away four
+SWAP_VOTES = 10  # sampled pairs in a row that make a swapped stretch
+CONTRARY_VOTE = -4.0  # for a pair that is the other way round, so that a mixture makes no stretch
+POWER_ITERATIONS = 12  # the contrast between two languages stands out, so few are needed
 
 
-def identical_pairs(source: Sequence[str], target: Sequence[str]) -> list[Finding]:
-    """A finding if many pairs have the same words on both sides."""
+def find_identical_pairs(source: Sequence[str], target: Sequence[str]) -> list[Finding]:
+    """Report it if many pairs have the same text on both sides."""
     lines = [
         line
         for line, (left, right) in enumerate(zip(source, target, strict=True), 1)
         if len(left) == len(right) and left.lower() == right.lower() and _has_letters(left)
     ]
-    if len(lines) < max(FEWEST_IDENTICAL, IDENTICAL_SHARE * len(source)):
+    if len(lines) < max(MIN_IDENTICAL, MIN_IDENTICAL_SHARE * len(source)):
         return []
     share = len(lines) / len(source)
     message = (
@@ -41,44 +46,51 @@ def _has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def _opening(line: str) -> str:
-    """The start of a line in lower case, with each character of an unspaced script as a word."""
-    opening = line[:OPENING].lower()
-    if not opening.isascii() and max(opening) >= "\u0e00":
-        return UNSPACED.sub(r" \g<0> ", opening)
-    return opening
+def _line_prefix(line: str) -> str:
+    """Return the start of a line in lower case, with each Chinese or Thai character as a word."""
+    prefix = line[:PREFIX_LENGTH].lower()
+    if not prefix.isascii() and max(prefix) >= FIRST_UNSPACED:
+        return UNSPACED.sub(r" \g<0> ", prefix)
+    return prefix
 
 
 class SampledWords:
-    """The words of evenly spread pairs, numbered alike on both sides."""
+    """The words of evenly spread pairs, with one vocabulary for both sides.
+
+    Attributes:
+        lines: The corpus's index of each sampled pair.
+        words: For each occurrence of a word, its index in `vocabulary`.
+        pairs: For each occurrence, its pair's index in `lines`.
+        in_source: For each occurrence, whether it is on the source side.
+    """
 
     def __init__(self, source: Sequence[str], target: Sequence[str]) -> None:
         self.total = len(source)
         self.lines = sample_lines(self.total)
         count = len(self.lines)
-        openings = [_opening(side[line]) for side in (source, target) for line in self.lines]
-        tokens = tokenize(openings, "spaces")
+        prefixes = [_line_prefix(side[line]) for side in (source, target) for line in self.lines]
+        tokens = tokenize(prefixes, "spaces")
         self.vocabulary = tokens.vocabulary
         is_word = np.array([word[0].isalpha() for word in tokens.vocabulary], dtype=bool)
         kept = is_word[tokens.ids]
         rows = np.repeat(np.arange(2 * count), tokens.lengths)[kept]
-        # For each occurrence: the word, the sampled pair that holds it, and its side.
         self.words = tokens.ids[kept]
         self.pairs = rows % max(count, 1)
         self.in_source = rows < count
 
     def counts(self, chosen: np.ndarray) -> np.ndarray:
+        """Count each word among the occurrences that a mask selects."""
         return np.bincount(self.words[chosen], minlength=len(self.vocabulary))
 
     def line_range(self, start: int, stop: int) -> tuple[int, int]:
-        """The first and last line of the corpus that these sampled pairs stand for."""
+        """Return the first and last line of the corpus that these sampled pairs stand for."""
         last_line = int(self.lines[stop]) if stop < len(self.lines) else self.total
         return int(self.lines[start]) + 1, last_line
 
 
 def _overlap(source_counts: np.ndarray, target_counts: np.ndarray) -> float:
-    """The share of the uses of the commonest words that the two sides have in common."""
-    if min(source_counts.sum(), target_counts.sum()) < FEWEST_WORDS:
+    """Compute the histogram intersection of two texts over their commonest words, from 0 to 1."""
+    if min(source_counts.sum(), target_counts.sum()) < MIN_WORDS:
         return 0.0
     source_rates = source_counts / source_counts.sum()
     target_rates = target_counts / target_counts.sum()
@@ -88,16 +100,16 @@ def _overlap(source_counts: np.ndarray, target_counts: np.ndarray) -> float:
     return float(shared.sum() / mean_rates[common].sum())
 
 
-def same_language(sample: SampledWords) -> list[Finding]:
-    """A finding if the two sides have the same common words, throughout or in some part."""
+def find_same_language(sample: SampledWords) -> list[Finding]:
+    """Report it if the two sides have the same common words, throughout or in some part."""
     count = len(sample.lines)
-    if count < FEWEST_PAIRS:
+    if count < MIN_PAIRS:
         return []
-    edges = np.linspace(0, count, max(count // PART, 1) + 1).astype(int).tolist()
+    edges = np.linspace(0, count, max(count // PART_SIZE, 1) + 1).astype(int).tolist()
     alike = []
     overlaps = []
     shared = np.zeros(len(sample.vocabulary), dtype=np.int64)
-    for start, stop in zip(edges, edges[1:], strict=False):
+    for start, stop in pairwise(edges):
         inside = (sample.pairs >= start) & (sample.pairs < stop)
         source_counts = sample.counts(inside & sample.in_source)
         target_counts = sample.counts(inside & ~sample.in_source)
@@ -121,18 +133,19 @@ def same_language(sample: SampledWords) -> list[Finding]:
     return [Finding("same language", message, evidence)]
 
 
-def _orientations(sample: SampledWords) -> np.ndarray:
-    """For each sampled pair, 1 or -1 by which of the two languages is its source, or 0.
+def _orient_pairs(sample: SampledWords) -> np.ndarray:
+    """Label each sampled pair 1 or -1 by the language of its source, or 0 if that is unclear.
 
     Take a pair as its source's word counts minus its target's. The leading singular vector of
     those differences is the contrast between the languages, whichever way round each pair is.
+    Power iteration finds it.
     """
     signs = np.where(sample.in_source, 1.0, -1.0)
     size = len(sample.vocabulary)
     # A word weighs less than its count, or one long run of a single word could be the contrast.
     weights = signs / np.bincount(sample.words, minlength=size)[sample.words] ** 0.25
     scores: np.ndarray = np.random.default_rng(0).normal(size=len(sample.lines))
-    for _ in range(12):
+    for _ in range(POWER_ITERATIONS):
         contrast = np.bincount(sample.words, weights * scores[sample.pairs], size)
         scores = np.bincount(sample.pairs, weights * contrast[sample.words], len(scores))
         scores = scores / max(np.abs(scores).max(), 1e-12)
@@ -140,15 +153,15 @@ def _orientations(sample: SampledWords) -> np.ndarray:
     return np.sign(scores) * clear
 
 
-def swapped_sides(sample: SampledWords) -> list[Finding]:
-    """A finding if the languages change places for a stretch of the corpus."""
-    if len(sample.lines) < FEWEST_PAIRS:
+def find_swapped_sides(sample: SampledWords) -> list[Finding]:
+    """Report it if the languages change places for a stretch of the corpus."""
+    if len(sample.lines) < MIN_PAIRS:
         return []
-    orientations = _orientations(sample)
+    orientations = _orient_pairs(sample)
     runs = {}
     for sign in (1, -1):
-        votes = np.where(orientations == -sign, -4.0, np.abs(orientations))
-        runs[sign] = stretches(votes, SWAP_VOTES)
+        votes = np.where(orientations == -sign, CONTRARY_VOTE, np.abs(orientations))
+        runs[sign] = find_runs(votes, SWAP_VOTES)
     if not runs[1] or not runs[-1]:
         return []
     swapped = max(runs.values())  # the direction that appears second
@@ -161,6 +174,7 @@ def swapped_sides(sample: SampledWords) -> list[Finding]:
     usual_target = sample.counts(~sample.in_source & ~inside[sample.pairs])
     swapped_source = sample.counts(sample.in_source & inside[sample.pairs])
     swapped_target = sample.counts(~sample.in_source & inside[sample.pairs])
+    # A true swap moves the source's words to the target, and undoing it parts the two languages.
     if _overlap(usual_source, swapped_target) <= _overlap(usual_source, swapped_source):
         return []
     restored_overlap = _overlap(usual_source + swapped_target, usual_target + swapped_source)

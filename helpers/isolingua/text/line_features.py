@@ -1,4 +1,4 @@
-"""Quick measures of each line of a text, which need no tokenizer."""
+"""What the checks share: features of each line that need no tokenizer, and samples of lines."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-# Characters that a translation tends to keep, in the forms that various scripts give them.
+# The kinds of mark that a translation tends to keep, each in the forms of various scripts.
 MARKS = (
     "?¿؟？\u037e",
     "!¡！",
@@ -25,12 +25,17 @@ _UNSPACED_RANGES = (
 )
 _UNSPACED_BIT = len(MARKS)
 _BLOCK = 512  # lines whose characters are held as one array
-SAMPLE_SIZE = 2000
+SAMPLE_SIZE = 2000  # enough to show a fault that is in 1% of the lines
 
 
 @dataclass(frozen=True)
-class Surface:
-    """For each line: its length in characters, and a bit for each kind of character that it has."""
+class LineFeatures:
+    """The features of each line of a text.
+
+    Attributes:
+        lengths: Its length in characters.
+        bits: Bit `n` is set if it has one of `MARKS[n]`, and the next bit for an unspaced script.
+    """
 
     lengths: np.ndarray
     bits: np.ndarray
@@ -45,6 +50,7 @@ class Surface:
 
 @cache
 def _character_bits() -> np.ndarray:
+    """Build the table that gives each code point its bit of `LineFeatures.bits`."""
     table = np.zeros(0x10000, dtype=np.uint8)
     for number, characters in enumerate(MARKS):
         table[[ord(character) for character in characters]] = 1 << number
@@ -53,7 +59,8 @@ def _character_bits() -> np.ndarray:
     return table
 
 
-def measure(lines: Sequence[str]) -> Surface:
+def measure_lines(lines: Sequence[str]) -> LineFeatures:
+    """Compute the features of all lines, with NumPy and a block of lines at a time."""
     lengths = np.fromiter(map(len, lines), dtype=np.int64, count=len(lines))
     bits = np.zeros(len(lines), dtype=np.uint8)
     for first in range(0, len(lines), _BLOCK):
@@ -63,18 +70,18 @@ def measure(lines: Sequence[str]) -> Surface:
         sizes = lengths[block] + 1
         character_bits = _character_bits().take(code_points, mode="clip")
         bits[block] = np.bitwise_or.reduceat(character_bits, sizes.cumsum() - sizes)
-    return Surface(lengths, bits)
+    return LineFeatures(lengths, bits)
 
 
 def sample_lines(count: int) -> np.ndarray:
-    """The numbers of all lines, or of `SAMPLE_SIZE` that are spread evenly over a longer text."""
+    """Return the indices of `SAMPLE_SIZE` evenly spread lines, or of all in a shorter text."""
     if count <= SAMPLE_SIZE:
         return np.arange(count)
     return np.arange(SAMPLE_SIZE) * count // SAMPLE_SIZE
 
 
-def stretches(scores: np.ndarray, threshold: float) -> list[tuple[int, int]]:
-    """The start and stop of each run of scores whose sum reaches the threshold.
+def find_runs(scores: np.ndarray, threshold: float) -> list[tuple[int, int]]:
+    """Return the start and stop of each run of scores whose sum reaches the threshold (X-drop).
 
     A run ends at its highest sum, once the sum has fallen from there by the threshold.
     """
