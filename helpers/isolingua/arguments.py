@@ -12,7 +12,6 @@ from types import NoneType, UnionType
 from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
 
 import numpy as np
-import pandas as pd
 
 from isolingua.errors import InputError
 
@@ -116,7 +115,8 @@ def as_strings(name: str, values: Iterable[str]) -> list[str]:
     """
     if isinstance(values, str):
         raise InputError(f"{name} must be a list of strings, not one: {reprlib.repr(values)}")
-    if isinstance(values, bytes | pd.DataFrame) or not isinstance(values, Iterable):
+    is_table = hasattr(values, "columns")
+    if is_table or isinstance(values, bytes) or not isinstance(values, Iterable):
         raise InputError(f"{name} must be strings, not a {type(values).__name__}")
     strings = list(values)
     for index, value in enumerate(strings):

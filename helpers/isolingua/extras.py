@@ -10,6 +10,7 @@ EXTRAS = {
     "book": ("chapters, figures and sweeps", ["torch", "matplotlib", "papermill", "jupyter_book"]),
     "cluster": ("runs on a Dask cluster", ["distributed"]),
     "elmo": ("ELMo's weights", ["torch", "h5py"]),
+    "parquet": ("Parquet files", ["pyarrow"]),
     "peft": ("adapters", ["peft"]),
 }
 
