@@ -212,9 +212,11 @@ def test_utf16_without_a_mark_needs_its_byte_order(pairs, write, encoding):
     assert pairs(path, encoding="utf-16-le") == [("a", "b")]
 
 
-def test_bad_bytes_far_into_a_file_name_their_line(pairs, write):
-    path = write("a", (BARS * 5000).encode() + "door ||| Tür\n".encode("cp1252"))
-    with pytest.raises(il.InputError, match="line 10001: not UTF-8"):
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("byte, cause", [(b"\xfc", "not UTF-8"), (b"\0", "holds a NUL")])
+def test_bad_bytes_far_into_a_file_name_their_line(pairs, write, ending, byte, cause):
+    path = write("a", (BARS * 5000).replace("\n", ending).encode() + b"a ||| b" + byte + b"c")
+    with pytest.raises(il.InputError, match=f"line 10001: {cause}"):
         pairs(path)
 
 

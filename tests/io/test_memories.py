@@ -37,7 +37,7 @@ def test_a_line_break_parts_words(pairs, cases):
         ("a<ph/>b <ph>{1}</ph> c<ph/>.", "a b c."),
         ("<bpt>&lt;b&gt;</bpt>H<ept>&lt;/b&gt;</ept>ouse", "House"),
         ("a<ept>&lt;/li&gt;</ept><bpt>&lt;li&gt;</bpt>b", "a b"),
-        ("a\x0bb&#1;c&#xD800;d", "a b c d"),
+        ("a\x0bb&#1;c&#xD800;d\0e", "a b c d e"),
         ("caf&eacute;", "café"),
         ("<hi>" * 2000 + "deep" + "</hi>" * 2000, "deep"),
     ],

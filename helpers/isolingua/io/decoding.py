@@ -48,6 +48,10 @@ def wrong_encoding_error(name: str, line_number: int, encoding: str | None) -> I
     )
 
 
+def _count_line_ends(text: str) -> int:
+    return text.count("\n") or text.count("\r")
+
+
 def decode_chunks(
     stream: io.BufferedReader, name: str, encoding: str | None, errors: str = "strict"
 ) -> Iterator[str]:
@@ -62,14 +66,11 @@ def decode_chunks(
             text = decoder.decode(data, is_finished)
         except UnicodeDecodeError as error:
             valid_text = error.object[: error.start].decode(decoder.encoding.name, "replace")
-            line_number += valid_text.count("\n")
+            line_number += _count_line_ends(valid_text)
             raise wrong_encoding_error(name, line_number, encoding) from None
         except UnicodeError:  # UTF-16 without its byte order
             raise wrong_encoding_error(name, line_number, encoding) from None
-        if "\0" in text:  # valid UTF-8, but a sign of UTF-16 or of binary data
-            line_number += text.count("\n", 0, text.index("\0"))
-            raise wrong_encoding_error(name, line_number, encoding)
-        line_number += text.count("\n")
+        line_number += _count_line_ends(text)
         yield text
 
 
@@ -111,6 +112,12 @@ def decode_lines(
     line_number = 1
     unfinished = ""
     for chunk in chunks:
+        if "\0" in chunk:  # valid UTF-8, but a sign of UTF-16 or of binary data
+            line_number += chunk.count("\n", 0, chunk.index("\0"))
+            raise InputError(
+                f"{name}, line {line_number}: holds a NUL character; remove it or, if the file is "
+                "UTF-16, set the `encoding` option to utf-16-le or utf-16-be"
+            )
         lines = (unfinished + chunk).split("\n")
         if len(lines[0].removesuffix("\r")) > MAX_LINE:  # the others are shorter than a chunk
             raise InputError(f"{name}, line {line_number}: longer than {MAX_LINE:,} characters")
