@@ -279,7 +279,7 @@ def test_plain_text_is_read_from_a_pipe_and_without_heavy_imports(write):
     program = (
         "import sys, isolingua as il; "
         "print(len(il.read_parallel('/dev/stdin')), len(il.read_parallel(*sys.argv[1:]))); "
-        "print({'torch', 'openpyxl'} & set(sys.modules))"
+        "print({'pandas', 'openpyxl', 'pyarrow'} & set(sys.modules))"
     )
     if sys.platform == "win32":
         pytest.skip("Windows has no /dev/stdin")

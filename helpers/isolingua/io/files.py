@@ -122,11 +122,6 @@ def _size_limit_for(packed_size: int) -> int:
     return max(FREE_EXPANSION, MAX_EXPANSION * packed_size)
 
 
-def unpacked(stream: Any, name: str, packed_size: int) -> io.BufferedReader:
-    """Apply the limit on unpacked size to a decompressing stream."""
-    return _limit_size(stream, name, _size_limit_for(packed_size))
-
-
 def _open_in_memory(data: bytes) -> io.BufferedReader:
     return io.BufferedReader(io.BytesIO(data), CHUNK_SIZE)
 

@@ -9,8 +9,8 @@ from typing import overload
 from isolingua.arguments import as_strings, require_type, type_checked
 from isolingua.errors import InputError
 from isolingua.io.content import Content, DataFolder, TextLines, TextOptions
-from isolingua.io.decoding import decode_lines, read_file_lines  # noqa: F401
-from isolingua.io.files import locate_file, unpacked  # noqa: F401
+from isolingua.io.decoding import read_file_lines
+from isolingua.io.files import locate_file
 from isolingua.io.folders import list_language_labels
 from isolingua.io.readers import read_path, refuse_binary
 from isolingua.io.sentences import line_up, select_texts

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from isolingua.errors import InputError
+from isolingua.extras import require_extra
 from isolingua.io.content import FieldTable, FileStart
 from isolingua.io.decoding import decode_chunks, read_file_lines, read_file_text
 from isolingua.io.files import InputFile, too_large_error
@@ -179,10 +180,9 @@ def _decode_byte_fields(record: dict) -> dict:
 
 def read_parquet(file: InputFile, encoding: str | None) -> FieldTable:
     """Read a Parquet file with pyarrow, which is too large to be a required dependency."""
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise InputError(f"{file.name}: is Parquet, which needs `pip install pyarrow`") from None
+    require_extra("parquet")
+    import pyarrow.parquet
+
     open_seekable = file.seekable_opener()
     records = []
     try:
