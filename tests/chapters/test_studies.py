@@ -54,6 +54,24 @@ def test_the_users_files_take_the_place_of_the_catalogue(pair, write):
     assert own.origin == "text"
 
 
+def test_each_file_may_have_its_own_encoding(write):
+    given = {
+        "source_file": write("text.fr", "la fenêtre\n", "cp1252"),
+        "target_file": write("text.ru", "окно\n", "koi8-r"),
+        "source_language": "fr",
+        "target_language": "ru",
+        "encoding": "[cp1252, koi8-r]",
+        "test_dictionary": write("words.txt", "fenêtre окно\n"),
+    }
+    own = LanguagePair(resolve(given))
+    assert (own.corpus.source[0], own.corpus.target[0]) == ("la fenêtre", "окно")
+    assert dict(own.test) == {"fenêtre": {"окно"}}
+
+    legacy = own.changed(test_dictionary=str(write("old.txt", "fenêtre okno\n", "cp1252")))
+    with pytest.raises(il.InputError, match=r"old.txt, line 1.*`dictionary_encoding`"):
+        dict(legacy.test)
+
+
 def test_an_aligner_symmetrizes_in_its_own_way_unless_one_is_named(pair):
     assert pair.symmetrize == "intersect"
     assert pair.changed(aligner="hmm").symmetrize == "posterior"

@@ -193,10 +193,15 @@ class LanguagePair:
         return table.astype({"word": str, "translation": str})
 
     def _read_dictionary(self, part: str, file: str | None) -> Dictionary:
-        if file:
-            encoding = self.settings.dictionary_encoding
-            return read_dictionary(file, languages=self.codes, encoding=encoding)
-        return load_dictionary(self.settings.dictionaries, part, *self.codes)
+        settings = self.settings
+        if not file:
+            return load_dictionary(settings.dictionaries, part, *self.codes)
+        try:
+            return read_dictionary(
+                file, languages=self.codes, encoding=settings.dictionary_encoding
+            )
+        except InputError as error:  # the advice must name the setting, not the reader's argument
+            raise InputError(str(error).replace("`encoding`", "`dictionary_encoding`")) from None
 
     @property
     def has_train(self) -> bool:

@@ -41,14 +41,21 @@ def sweep(
         recorded. A point that fails has one row, with the `status` "failed" and its `error`.
 
     Example:
-        >>> _ = Path("small.yml").write_text(
-        ...     "chapter: 08_metrics\\n"
-        ...     "parameters: {model: distilbert/distilgpt2}\\n"
-        ...     "grid: {start_token: [true, false]}"
-        ... )
-        >>> results = il.sweep("small.yml", "runs/small")
-        >>> results.groupby("start_token")["status"].first().to_dict()
-        {False: 'ok', True: 'ok'}
+        >>> from nbformat import v4, write
+        >>> parameters = "profile = 'sample'; model = 'distilbert/distilgpt2'; window = None"
+        >>> work = '''
+        ... from isolingua.chapters import Chapter
+        ... chapter = Chapter(globals())
+        ... chapter.record([{"metric": "half", "value": chapter.settings.window / 2, "n": 1}])
+        ... '''
+        >>> cells = [v4.new_code_cell(parameters), v4.new_code_cell(work)]
+        >>> cells[0].metadata.tags = ["parameters"]
+        >>> write(v4.new_notebook(cells=cells), "mine.ipynb")
+        >>> _ = Path("grid.yml").write_text("{chapter: mine.ipynb, grid: {window: [32, 64]}}")
+        >>> il.sweep("grid.yml")[["window", "status", "metric", "value"]]
+           window status metric  value
+        0      32     ok   half   16.0
+        1      64     ok   half   32.0
     """
     require_extra("book")
     require_at_least("jobs", jobs, 1)
