@@ -117,6 +117,15 @@ def test_missing_adapter_weights_are_named(use, adapter):
         use.run(adapter)
 
 
+def test_adapter_weights_that_the_base_has_no_place_for_are_named(use, adapter):
+    path = adapter / "adapter_model.safetensors"
+    weights = {name: weight.clone() for name, weight in load_file(path).items()}
+    weights[min(weights).replace("layers.0", "layers.7")] = weights[min(weights)].clone()
+    save_file(weights, path)
+    with pytest.raises(il.InputError, match=r"no place for the weights .*layers\.7"):
+        use.run(adapter)
+
+
 @pytest.mark.parametrize("name", [None, "/moved/away/base"])
 def test_an_adapter_whose_base_is_lost_says_what_to_set(use, adapter, name):
     path = adapter / "adapter_config.json"

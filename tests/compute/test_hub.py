@@ -36,15 +36,32 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def content(self):
+        """A file, a repository's commit or the list of its files; None if there is none."""
+        address = self.path.partition("?")[0].removeprefix("/api/models")
+        _, owner, name, kind, _, *filename = address.split("/")
+        folder = self.server.folder / name
+        if kind == "resolve":
+            path = folder.joinpath(*filename)
+            return path.read_bytes() if path.is_file() else None
+        if not folder.is_dir():
+            return None
+        if kind == "revision":
+            return json.dumps({"id": f"{owner}/{name}", "sha": COMMIT}).encode()
+        listing = [
+            {"type": "file", "path": path.name, "size": path.stat().st_size, "oid": COMMIT}
+            for path in folder.iterdir()
+        ]
+        return json.dumps(listing).encode()
+
     def do_HEAD(self):
         self.server.requests.append(self.path)
         if self.server.state == "silent":
             self.server.closing.wait()
             return
-        repository, _, place = self.path.partition("/resolve/")
-        path = self.server.folder / repository.rpartition("/")[2] / place.partition("/")[2]
-        content = path.read_bytes() if path.is_file() else b""
-        status = 200 if path.is_file() else 404
+        content = self.content()
+        status = 404 if content is None else 200
+        content = content or b""
         self.send_response(503 if self.server.state == "overloaded" else status)
         if status == 404:
             self.send_header("X-Error-Code", "EntryNotFound")
@@ -101,6 +118,14 @@ def test_a_downloaded_model_asks_a_failing_hub_only_once(tiny, hub, state):
     assert found[pinned] == found["ours/model"]
     assert "out of reach" in found["ours/other"]
     assert len(hub.requests) == (0 if state == "closed" else 2)  # one is for the other model
+
+
+def test_a_name_that_is_no_model_on_the_hub_says_why(tiny, hub):
+    tiny.tokenizer.save_pretrained(hub.folder / "tokenizer")
+    found = run(hub, "Hello", "ours/absent", "ours/tokenizer", "not/a/name")
+    assert "the Hugging Face hub did not supply it" in found["ours/absent"]
+    assert "on the hub it has no config.json" in found["ours/tokenizer"]
+    assert "not a name on the hub" in found["not/a/name"]
 
 
 @pytest.mark.parametrize("beside_its_base", [False, True])

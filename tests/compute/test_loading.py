@@ -15,7 +15,6 @@ from isolingua.compute import loading, models
 from isolingua.compute.cache import cached, digest, file_digest
 from isolingua.encoding.encoders import load_encoder
 from isolingua.lm.forward import Window
-from isolingua.lm.named import forget_model
 
 
 def rewrite(folder, new_name):
@@ -139,7 +138,7 @@ def test_a_warm_cache_loads_no_weights(tiny, loads):
     for _ in range(2):
         il.score("Hello", folder)
         load_encoder(folder)
-        forget_model()
+        il.forget_model()
     assert loads == ["AutoModelForCausalLM", "AutoModel"]
 
 
@@ -272,5 +271,5 @@ def test_an_encoder_refuses_wrong_types(berts, arguments, cause):
 
 
 def test_an_encoder_refuses_a_sentence_that_is_not_split(berts):
-    with pytest.raises(il.InputError, match=r"sentences\[0\] must be a list of words"):
+    with pytest.raises(il.InputError, match=r"sentences\[0\] must be a list of strings"):
         load_encoder(berts[0]).encode(["the house"])

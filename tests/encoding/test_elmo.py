@@ -64,6 +64,12 @@ def test_options_that_lack_a_value_are_refused(write):
         load_encoder(write("weights.hdf5", "x"))
 
 
+def test_a_sentence_that_is_not_split_is_refused(write):
+    write("weights.json", json.dumps(OPTIONS))
+    with pytest.raises(il.InputError, match=r"sentences\[0\] must be a list of strings"):
+        load_encoder(write("weights.hdf5", "x")).encode(["the house"])
+
+
 def test_a_file_that_holds_no_weights_is_refused(write):
     write("weights.json", json.dumps(OPTIONS))
     encoder = load_encoder(write("weights.hdf5", "<html>Not found</html>"))

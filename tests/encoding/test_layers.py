@@ -43,7 +43,7 @@ def test_pieces_are_the_models_hidden_states(design, layers, berts, tmp_path):
         assert np.allclose(found.vectors, expected, atol=1e-4)
         assert found.words.tolist() == pieces.word_ids()[1:-1]
     ends_early = DESIGNS[design][1] and 3 not in layers
-    assert (encoder._read_layers.blocks is not None) == ends_early
+    assert (encoder._layer_reader.blocks is not None) == ends_early
 
 
 def test_higher_layers_are_not_run_but_the_network_stays_whole(berts):

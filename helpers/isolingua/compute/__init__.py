@@ -1,1 +1,1 @@
-"""The cache, the cluster, progress bars, model loading and oneDNN."""
+"""The cache, the cluster, progress bars and model loading."""

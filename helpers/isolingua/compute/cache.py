@@ -18,6 +18,7 @@ from isolingua.io.store import Arrays, read_arrays, write_arrays
 
 
 def cache_dir() -> Path:
+    """Return `ISOLINGUA_CACHE` if it is set, else `isolingua` in the user's cache folder."""
     chosen = os.environ.get("ISOLINGUA_CACHE")
     if chosen:
         return Path(chosen).expanduser().absolute()
@@ -26,9 +27,9 @@ def cache_dir() -> Path:
 
 
 def digest(*parts: object) -> str:
-    """A key for any nesting of JSON values and NumPy arrays."""
+    """Hash any nesting of JSON values and NumPy arrays into a cache key."""
 
-    def describe(value: object) -> object:
+    def encode_numpy(value: object) -> object:
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, np.ndarray):
@@ -36,11 +37,12 @@ def digest(*parts: object) -> str:
             return {"array": [value.dtype.str, value.shape, content]}
         raise TypeError(f"cannot key the cache on a {type(value).__name__}")
 
-    text = json.dumps(parts, sort_keys=True, default=describe)
+    text = json.dumps(parts, sort_keys=True, default=encode_numpy)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def file_digest(path: Path) -> str:
+    """Return the SHA-256 of a file's content."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -51,7 +53,7 @@ class CacheError(OSError):
 
 @contextmanager
 def writing(*library_errors: type[Exception]) -> Iterator[None]:
-    """Explain a failed write. Some libraries report one as an error of their own."""
+    """Turn an `OSError`, or a library's own error for a failed write, into a `CacheError`."""
     errors: tuple[type[Exception], ...] = (OSError, *library_errors)
     try:
         yield
@@ -65,7 +67,7 @@ def writing(*library_errors: type[Exception]) -> Iterator[None]:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """A lock on one entry, so that a second run waits for it and does not repeat the work."""
+    """Lock a cache entry, so that a second run waits for it and does not repeat the work."""
     with ExitStack() as stack:
         with writing():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -73,20 +75,21 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
-def _stored(path: Path) -> Arrays | None:
+def _read_entry(path: Path) -> Arrays | None:
+    """Read a cache entry; return None if it is missing or damaged."""
     with suppress(FileNotFoundError, NotADirectoryError, ValueError):
         return read_arrays(path)
     return None
 
 
 def cached(stage: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
-    """The stored arrays for this key. A missing or damaged entry is computed and stored."""
+    """Return the arrays stored under this key. If they are missing or damaged, compute them."""
     path = cache_dir() / stage / f"{key}.npz"
-    arrays = _stored(path)  # an entry appears whole, so reading needs no lock and no right to write
+    arrays = _read_entry(path)  # writes are atomic, so reading needs no lock and no right to write
     if arrays is not None:
         return arrays
     with locked(path):
-        arrays = _stored(path)
+        arrays = _read_entry(path)  # another run may have computed it while we waited
         if arrays is None:
             arrays = compute()
             with writing():

@@ -6,23 +6,24 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from isolingua.compute.worker import take_share
+from isolingua.compute.worker import claim_cores_and_gpu
 from isolingua.errors import InputError
+from isolingua.extras import require_extra
 
 if TYPE_CHECKING:
     from distributed import Client, Future
 
 TIMEOUT = 15  # seconds to reach the scheduler
-FEWEST_PENDING = 8
+# Calls are submitted only a little ahead of the workers, so that results never pile up in memory.
+PENDING_PER_THREAD = 2
+MIN_PENDING = 8  # so that there is work for workers that have yet to join
 Result = TypeVar("Result")
 
 
 @contextmanager
-def _connected(scheduler: "Client | str") -> Iterator["Client"]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("a scheduler needs Dask: install isolingua's `cluster` extra") from None
+def _connect(scheduler: "Client | str") -> Iterator["Client"]:
+    """Yield the caller's client, or one for this address that is closed afterwards."""
+    from distributed import Client
 
     if isinstance(scheduler, Client):
         yield scheduler
@@ -40,35 +41,36 @@ def _connected(scheduler: "Client | str") -> Iterator["Client"]:
         client.close()
 
 
-def _on_worker(function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
-    take_share()
+def _run_on_worker(function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+    """Run one call, with this worker's share of its machine."""
+    claim_cores_and_gpu()
     return function(*arguments)
 
 
 def completed(
     scheduler: "Client | str", function: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
 ) -> Iterator[tuple[int, Result]]:
-    """Each call's number and result, as it ends. `scheduler` is a client or an address.
+    """Map a function over tuples of arguments, and yield each call's index and result as it ends.
 
-    Only a few calls a worker are pending at once, so that results never pile up in memory.
-    Dask repeats the calls of a worker that dies.
+    `scheduler` is a Dask client or an address. Dask repeats the calls of a worker that dies.
     """
-    with _connected(scheduler) as client:
-        from distributed import as_completed
+    require_extra("cluster")
+    from distributed import as_completed
 
+    with _connect(scheduler) as client:
         waiting = enumerate(calls)
         pending = as_completed(loop=client.loop)
-        numbers: dict[Future, int] = {}
+        indices: dict[Future, int] = {}
 
-        def top_up() -> None:
-            wanted = max(2 * sum(client.nthreads().values()), FEWEST_PENDING)
-            for number, arguments in islice(waiting, max(wanted - len(numbers), 0)):
+        def submit_more() -> None:
+            wanted = max(PENDING_PER_THREAD * sum(client.nthreads().values()), MIN_PENDING)
+            for index, arguments in islice(waiting, max(wanted - len(indices), 0)):
                 # Bound here, so that Dask does not search the arguments for tasks of its own.
-                future = client.submit(partial(_on_worker, function, arguments), pure=False)
-                numbers[future] = number
+                future = client.submit(partial(_run_on_worker, function, arguments), pure=False)
+                indices[future] = index
                 pending.add(future)
 
-        top_up()
+        submit_more()
         for future in pending:
-            yield numbers.pop(future), future.result()
-            top_up()
+            yield indices.pop(future), future.result()
+            submit_more()

@@ -1,14 +1,24 @@
-"""Finding a repository on the Hugging Face hub, or in its cache when the hub is out of reach."""
+"""Download a repository's files from the Hugging Face hub, or use its cache when it is down."""
 
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from huggingface_hub import (
+    constants,
+    get_hf_file_metadata,
+    hf_hub_url,
+    snapshot_download,
+    try_to_load_from_cache,
+)
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.utils import disable_progress_bars, validate_repo_id
+
 from isolingua.errors import InputError
 
-TIMEOUT = 5  # seconds to wait for the hub when the cache can answer in its place
-RETRY_AFTER = 60  # seconds for which a hub that did not answer is not asked again
+TIMEOUT = 5  # seconds to wait for the hub when a downloaded commit can be used instead
+RETRY_AFTER = 60  # seconds for which a hub that failed is not asked about downloaded models
 
 _failed_at: dict[str, float] = {}  # by the hub's address
 
@@ -18,30 +28,21 @@ class HubUnavailable(InputError):
 
 
 class Snapshot(NamedTuple):
-    """One commit of a repository, as far as it has been downloaded."""
+    """One commit of a repository, in Hugging Face's cache."""
 
     repository: str
-    folder: Path
-    offline: bool
-
-    @property
-    def commit(self) -> str:
-        return self.folder.name
-
-    def has(self, filename: str) -> bool:
-        """Whether the commit holds this file, which is then in `folder`."""
-        if (self.folder / filename).is_file():
-            return True
-        if self.offline:
-            return False
-        return _download(self.repository, self.commit, filename, offline=False) is not None
+    folder: Path  # named after the commit
+    offline: bool  # whether the hub was out of reach
 
 
-def find_snapshot(name: str, filenames: Sequence[str]) -> Snapshot:
-    """Resolve `name` or `name@revision`, a repository that must hold one of these files."""
-    from huggingface_hub import try_to_load_from_cache
-    from huggingface_hub.utils import validate_repo_id
+def download_snapshot(name: str, one_of: Sequence[str], optional: Sequence[str] = ()) -> Snapshot:
+    """Resolve `name` or `name@revision` to a commit, and download some of its files.
 
+    Args:
+        name: A repository on the hub.
+        one_of: File names, of which the repository must hold at least one.
+        optional: More files to download, if it holds them.
+    """
     repository, _, revision = name.partition("@")
     revision = revision or "main"
     try:
@@ -49,57 +50,50 @@ def find_snapshot(name: str, filenames: Sequence[str]) -> Snapshot:
     except ValueError:
         raise InputError(f"{name}: no such model folder, and not a name on the hub") from None
 
-    found = [try_to_load_from_cache(repository, file, revision=revision) for file in filenames]
-    is_cached = any(isinstance(path, str) for path in found)
-    offline = not _hub_answers(repository, revision, filenames[0], is_cached)
-    for filename in filenames:
-        path = _download(repository, revision, filename, offline)
-        if path is not None:
-            return Snapshot(repository, path.parent, offline)
-    if offline:
+    lookups = [try_to_load_from_cache(repository, file, revision=revision) for file in one_of]
+    downloaded = [Path(path) for path in lookups if isinstance(path, str)]
+    file_url = hf_hub_url(repository, one_of[0], revision=revision)
+    if not _hub_is_reachable(file_url, is_downloaded=bool(downloaded)):
+        if downloaded:
+            return Snapshot(repository, downloaded[0].parent, offline=True)
         raise HubUnavailable(
             f"{name}: no such model folder, it has not been downloaded, and the Hugging Face hub "
             "is out of reach; check the name and the network"
         )
-    raise InputError(f"{name}: no such model folder, and on the hub it has no {filenames[0]}")
 
-
-def _hub_answers(repository: str, revision: str, filename: str, is_cached: bool) -> bool:
-    """Ask once. The hub's client would try again and again, for each file that is not cached."""
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
-    from huggingface_hub.errors import HfHubHTTPError
-
-    failed_at = _failed_at.get(constants.ENDPOINT)
-    if is_cached and failed_at is not None and time.monotonic() - failed_at < RETRY_AFTER:
-        return False
-    timeout = TIMEOUT if is_cached else constants.HF_HUB_ETAG_TIMEOUT
+    wanted = [*one_of, *optional]
     try:
-        get_hf_file_metadata(hf_hub_url(repository, filename, revision=revision), timeout=timeout)
-        answers = True
-    except HfHubHTTPError as error:
-        status = error.response.status_code
-        answers = status < 500 and status != 429  # a refusal is an answer, but overload is none
-    except Exception:  # the errors of the network share no base class
-        answers = False
-    if answers:
-        _failed_at.pop(constants.ENDPOINT, None)
-    else:
-        _failed_at[constants.ENDPOINT] = time.monotonic()
-    return answers
-
-
-def _download(repository: str, revision: str, filename: str, offline: bool) -> Path | None:
-    """The file's place in the hub's cache; None if there is no such file."""
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
-
-    try:
-        path = hf_hub_download(repository, filename, revision=revision, local_files_only=offline)
-    except EntryNotFoundError:
-        return None
+        with disable_progress_bars():
+            folder = Path(snapshot_download(repository, revision=revision, allow_patterns=wanted))
     except Exception as error:  # the hub client's errors share no base class
         raise InputError(
             f"{repository}: no such model folder, and the Hugging Face hub did not supply it "
             f"({type(error).__name__}); check the name, the network and your access"
         ) from None
-    return Path(path)
+    if not any((folder / file).is_file() for file in one_of):
+        raise InputError(f"{name}: no such model folder, and on the hub it has no {one_of[0]}")
+    return Snapshot(repository, folder, offline=False)
+
+
+def _hub_is_reachable(file_url: str, is_downloaded: bool) -> bool:
+    """Send the hub one request, with a timeout.
+
+    `snapshot_download` would wait for a silent hub for ever, and transformers retries each file.
+    """
+    failed_at = _failed_at.get(constants.ENDPOINT)
+    if is_downloaded and failed_at is not None and time.monotonic() - failed_at < RETRY_AFTER:
+        return False
+    timeout = TIMEOUT if is_downloaded else constants.HF_HUB_ETAG_TIMEOUT
+    try:
+        get_hf_file_metadata(file_url, timeout=timeout)
+        reachable = True
+    except HfHubHTTPError as error:
+        status = error.response.status_code
+        reachable = status < 500 and status != 429  # a refusal is an answer, but overload is not
+    except Exception:  # network errors share no base class
+        reachable = False
+    if reachable:
+        _failed_at.pop(constants.ENDPOINT, None)
+    else:
+        _failed_at[constants.ENDPOINT] = time.monotonic()
+    return reachable

@@ -1,4 +1,7 @@
-"""Finding Hugging Face models, and choosing where and in what batches they run."""
+"""Find a Hugging Face model and pin its revision; choose its device and its batches.
+
+This module imports without torch. `find_checkpoint` and `find_tokenizer` check that it is there.
+"""
 
 import json
 import os
@@ -14,7 +17,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from isolingua.compute.cache import digest, file_digest
-from isolingua.compute.hub import Snapshot, find_snapshot
 from isolingua.errors import InputError
 from isolingua.extras import require_extra
 
@@ -22,13 +24,24 @@ if TYPE_CHECKING:
     import torch
 
 CONFIG = "config.json"
-ADAPTER_CONFIG = "adapter_config.json"
 TOKENIZER_CONFIGS = ("tokenizer_config.json", "tokenizer.json")
-SECOND = 10**9  # in nanoseconds
+ADAPTER_CONFIG = "adapter_config.json"
+ADAPTER_WEIGHTS = ("adapter_model.safetensors", "adapter_model.bin")
+
+# The resolution of a file's times, in nanoseconds. FAT counts in twos of seconds; other file
+# systems follow the kernel's clock, which ticks at least 50 times a second.
+SECOND = 10**9
+COARSE_TICK = 2 * SECOND
+FINE_TICK = SECOND // 50
+
+# Tokens in a batch, padding included. A GPU needs large batches to be kept busy; a CPU does not.
+CPU_BATCH_TOKENS = 1024
+GPU_BATCH_TOKENS = 16_384
+MIN_LENGTH_RATIO = 0.8  # to a batch's longest text, so that padding is about a fifth at most
 
 
 class FileStamp(NamedTuple):
-    """What the file system says of a file, which changes whenever the file is written."""
+    """A file's metadata, which changes whenever the file is written."""
 
     path: Path
     size: int
@@ -39,35 +52,38 @@ class FileStamp(NamedTuple):
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A model on the hub or in a folder, pinned to what it holds now."""
+    """A model on the hub or in a folder, pinned to its present content.
+
+    Attributes:
+        name: The repository on the hub, or the folder's absolute path.
+        revision: What stands for the model in cache keys: the hub's commit, or a digest of the
+            folder's files. For an adapter, a digest of its own revision and its base model's.
+        folder: Where the files are. A hub model's weights arrive there when they are first loaded.
+        commit: The hub's commit; None for a folder.
+        offline: Whether the hub was out of reach, so that only downloaded files can be used.
+        base: For an adapter, the model that it adapts.
+        stamps: A folder's files, so that two checkpoints are unequal once one has been rewritten.
+    """
 
     name: str
-    revision: str  # the hub's commit, or a digest of the folder's files, or of adapter and base
-    local: bool
-    snapshot: Snapshot | None = field(default=None, compare=False)
-    base: "Checkpoint | None" = None  # for an adapter, the model that it adapts
+    revision: str
+    folder: Path
+    commit: str | None = None
+    offline: bool = field(default=False, compare=False)
+    base: "Checkpoint | None" = None
     stamps: tuple[FileStamp, ...] = field(default=(), repr=False)
 
     @property
-    def folder(self) -> Path:
-        return Path(self.name) if self.snapshot is None else self.snapshot.folder
-
-    @property
-    def offline(self) -> bool:
-        return self.snapshot is not None and self.snapshot.offline
-
-    @property
     def pinned_name(self) -> str:
-        """A name that finds this very model again."""
-        return self.name if self.snapshot is None else f"{self.name}@{self.snapshot.commit}"
+        """The name that loads this same commit or folder again."""
+        return self.name if self.commit is None else f"{self.name}@{self.commit}"
 
     def has(self, filename: str) -> bool:
-        """Whether there is such a file, which is then in `folder`."""
-        if self.snapshot is None:
-            return (self.folder / filename).is_file()
-        return self.snapshot.has(filename)
+        """Test whether the file is in `folder`."""
+        return (self.folder / filename).is_file()
 
     def adapter_settings(self) -> dict[str, Any]:
+        """Read `adapter_config.json`."""
         path = self.folder / ADAPTER_CONFIG
         with explained(f"{path}: cannot be read"):
             return dict(json.loads(path.read_bytes()))
@@ -78,61 +94,73 @@ class Checkpoint:
 
         if auto_class == "AutoConfig" and self.base is not None:  # an adapter has no config
             return self.base.load(auto_class, **options)
-        if not self.local:
-            options["revision"] = self.revision if self.snapshot is None else self.snapshot.commit
-            options["local_files_only"] = self.offline
         problem = "cannot be loaded"
         if self.offline:
             problem += " from what has been downloaded, and the hub is out of reach"
         with explained(f"{self.name}: {problem}"), quiet_transformers():
-            loader = getattr(transformers, auto_class)
-            return loader.from_pretrained(self.name, trust_remote_code=False, **options)
+            return getattr(transformers, auto_class).from_pretrained(
+                self.name,
+                revision=self.commit,
+                local_files_only=self.offline,
+                trust_remote_code=False,
+                **options,
+            )
 
 
 def find_checkpoint(name: str | Path) -> Checkpoint:
-    """Resolve a folder, a hub name, or `name@revision`, of a model or of a PEFT adapter."""
+    """Resolve a folder, a hub name or `name@revision`, of a model or of a PEFT adapter."""
     require_extra("models")
-    checkpoint = _find_files(name)
+    checkpoint = _find_model_files(name)
     if not checkpoint.has(ADAPTER_CONFIG):
         return checkpoint
-    base = checkpoint if checkpoint.has(CONFIG) else _find_base(checkpoint)
+    base = checkpoint if checkpoint.has(CONFIG) else _find_base_model(checkpoint)
     revision = digest("adapter", checkpoint.revision, base.revision)
     return replace(checkpoint, revision=revision, base=base)
 
 
 def find_tokenizer(name: str | Path) -> Checkpoint:
-    """As `find_checkpoint`, but a tokenizer's files are enough, and no weights are read."""
+    """Resolve a name as `find_checkpoint` does, but accept a tokenizer alone and hash no files."""
     require_extra("models")
     folder = Path(name).expanduser()
     if folder.is_dir():
-        checkpoint = Checkpoint(str(folder.resolve()), "", local=True, stamps=_stamps(folder))
+        folder = folder.resolve()
+        checkpoint = Checkpoint(str(folder), "", folder, stamps=_stamp_files(folder))
     else:
-        checkpoint = _on_hub(name, [CONFIG, *TOKENIZER_CONFIGS, ADAPTER_CONFIG])
+        checkpoint = _find_on_hub(name, [CONFIG, *TOKENIZER_CONFIGS, ADAPTER_CONFIG])
     if any(checkpoint.has(filename) for filename in (CONFIG, *TOKENIZER_CONFIGS)):
         return checkpoint
     return find_checkpoint(name) if checkpoint.has(ADAPTER_CONFIG) else checkpoint
 
 
-def _find_files(name: str | Path) -> Checkpoint:
+def _find_model_files(name: str | Path) -> Checkpoint:
+    """Pin one folder or repository, without looking for an adapter's base model."""
     folder = Path(name).expanduser()
     if folder.is_file():
         raise InputError(f"{name}: a file; give the folder that holds the model and its {CONFIG}")
     if not folder.is_dir():
-        return _on_hub(name, [CONFIG, ADAPTER_CONFIG])
+        return _find_on_hub(name, [CONFIG, ADAPTER_CONFIG], [*TOKENIZER_CONFIGS, *ADAPTER_WEIGHTS])
     if not (folder / CONFIG).is_file() and not (folder / ADAPTER_CONFIG).is_file():
         raise InputError(f"{name}: not a model folder, as it has no {CONFIG}")
+    folder = folder.resolve()
     with explained(f"{name}: cannot be read"):
-        stamps = _stamps(folder)
-        content = digest([(stamp.path.name, _content(stamp)) for stamp in stamps])
-    return Checkpoint(str(folder.resolve()), content, local=True, stamps=stamps)
+        stamps = _stamp_files(folder)
+        revision = digest([(stamp.path.name, _hash_file(stamp)) for stamp in stamps])
+    return Checkpoint(str(folder), revision, folder, stamps=stamps)
 
 
-def _on_hub(name: str | Path, filenames: list[str]) -> Checkpoint:
-    snapshot = find_snapshot(str(name), filenames)
-    return Checkpoint(snapshot.repository, snapshot.commit, local=False, snapshot=snapshot)
+def _find_on_hub(
+    name: str | Path, one_of: Sequence[str], optional: Sequence[str] = ()
+) -> Checkpoint:
+    """Pin a repository. Its weights are left to transformers, which knows the files it needs."""
+    from isolingua.compute.hub import download_snapshot
+
+    repository, folder, offline = download_snapshot(str(name), one_of, optional)
+    commit = folder.name
+    return Checkpoint(repository, revision=commit, folder=folder, commit=commit, offline=offline)
 
 
-def _find_base(adapter: Checkpoint) -> Checkpoint:
+def _find_base_model(adapter: Checkpoint) -> Checkpoint:
+    """Pin the model that an adapter's config names."""
     path = adapter.folder / ADAPTER_CONFIG
     config = adapter.adapter_settings()
     name = config.get("base_model_name_or_path")
@@ -141,7 +169,7 @@ def _find_base(adapter: Checkpoint) -> Checkpoint:
     if config.get("revision") and not Path(name).expanduser().is_dir():
         name = f"{name}@{config['revision']}"
     try:
-        base = _find_files(name)
+        base = _find_model_files(name)
     except InputError as error:
         raise InputError(f"{path}: its base_model_name_or_path is not found: {error}") from None
     if base.has(ADAPTER_CONFIG):
@@ -149,9 +177,10 @@ def _find_base(adapter: Checkpoint) -> Checkpoint:
     return base
 
 
-def _stamps(folder: Path) -> tuple[FileStamp, ...]:
+def _stamp_files(folder: Path) -> tuple[FileStamp, ...]:
+    """Read the metadata of a folder's files, in order of name."""
     stamps = []
-    for path in sorted(folder.resolve().iterdir()):
+    for path in sorted(folder.iterdir()):
         if path.is_file():
             stat = path.stat()
             stamps.append(
@@ -160,23 +189,23 @@ def _stamps(folder: Path) -> tuple[FileStamp, ...]:
     return tuple(stamps)
 
 
-def _content(stamp: FileStamp) -> str:
-    """A file's digest, which is computed again only if the file may have changed."""
+def _hash_file(stamp: FileStamp) -> str:
+    """Return a file's digest, and read the file again only if it may have changed."""
     # Within one tick of the file system's clock, a second write would leave the same stamp.
-    tick = SECOND // 50 if stamp.modified % SECOND else 2 * SECOND
+    tick = FINE_TICK if stamp.modified % SECOND else COARSE_TICK
     if abs(time.time_ns() - max(stamp.modified, stamp.changed)) < tick:
         return file_digest(stamp.path)
-    return _remembered_content(stamp)
+    return _hash_file_once(stamp)
 
 
 @lru_cache(maxsize=1024)
-def _remembered_content(stamp: FileStamp) -> str:
+def _hash_file_once(stamp: FileStamp) -> str:
     return file_digest(stamp.path)
 
 
 @contextmanager
 def explained(problem: str) -> Iterator[None]:
-    """Turn whatever a model's libraries raise into an `InputError` of one line."""
+    """Turn any error of a model's libraries into a one-line `InputError`, after `problem`."""
     try:
         yield
     except (InputError, MemoryError):
@@ -195,7 +224,7 @@ def explained(problem: str) -> Iterator[None]:
 
 @contextmanager
 def quiet_transformers() -> Iterator[None]:
-    """Hide transformers' notes on unused heads and long inputs, which we deal with ourselves."""
+    """Hide transformers' bars, and its notes on unused heads and long inputs, which we check."""
     from transformers.utils import logging
 
     level = logging.get_verbosity()
@@ -211,7 +240,7 @@ def quiet_transformers() -> Iterator[None]:
 
 
 def fast_path_allowed() -> bool:
-    """Whether shortcuts may be taken, as they are unless `ISOLINGUA_FAST_PATH` is 0."""
+    """Read `ISOLINGUA_FAST_PATH`, where 0 turns off batched scoring and early exits."""
     value = os.environ.get("ISOLINGUA_FAST_PATH", "").strip().lower()
     if value in ("", "1", "true", "yes", "on"):
         return True
@@ -221,7 +250,7 @@ def fast_path_allowed() -> bool:
 
 
 def pick_device(device: "str | torch.device") -> str:
-    """`auto` is CUDA, else MPS, else the CPU. Any other name is checked and returned."""
+    """Resolve `auto` to CUDA, else MPS, else the CPU; check that any other device exists."""
     import torch
 
     if device == "auto":
@@ -229,20 +258,21 @@ def pick_device(device: "str | torch.device") -> str:
             return "cuda"
         return "mps" if torch.backends.mps.is_available() else "cpu"
     try:
-        trial = torch.zeros(1, device=device)
+        probe = torch.zeros(1, device=device)
     except (RuntimeError, AssertionError, TypeError, ImportError):
         raise InputError(f"device {device!r} is not available; use auto or cpu") from None
-    return device if isinstance(device, str) else str(trial.device)
+    return device if isinstance(device, str) else str(probe.device)
 
 
 def length_batches(lengths: Sequence[int], device: str) -> Iterator[np.ndarray]:
-    """Indices in batches of like length, longest first, so that little work goes on padding."""
-    budget = 1024 if device == "cpu" else 16384
+    """Group texts of similar length into batches, longest first, and yield their indices."""
+    budget = CPU_BATCH_TOKENS if device == "cpu" else GPU_BATCH_TOKENS
     order = np.argsort(-np.asarray(lengths), kind="stable")
     start = 0
     while start < len(order):
         longest = max(lengths[order[start]], 1)
-        batch = order[start : start + max(budget // longest, 1)]
-        batch = batch[[lengths[index] >= 0.8 * longest - 1 for index in batch]]
+        shortest = MIN_LENGTH_RATIO * longest - 1
+        candidates = order[start : start + max(budget // longest, 1)]
+        batch = candidates[[lengths[index] >= shortest for index in candidates]]
         yield batch
         start += len(batch)

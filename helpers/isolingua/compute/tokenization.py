@@ -1,4 +1,4 @@
-"""Loading a model's tokenizer, and finding out by trial what it adds and what it cannot read."""
+"""Load a model's tokenizer, and probe which tokens it adds and which text it cannot read."""
 
 import json
 import re
@@ -17,12 +17,13 @@ if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
 
 # Files that hold a whole vocabulary, whatever the tokenizer's class.
-_WHOLE_VOCABULARY = re.compile(r"tokenizer[.\d]*\.json|tekken\.json|.*\.model(\.v\w+)?")
-_SAVE_IT = "save the tokenizer there with save_pretrained()"
+_VOCABULARY_FILE = re.compile(r"tokenizer[.\d]*\.json|tekken\.json|.*\.model(\.v\w+)?")
+_SAVE_ADVICE = "save the tokenizer there with save_pretrained()"
+TEXTS_PER_CALL = 4096  # a fast tokenizer keeps offsets and masks for each text of a call
 
 
 def load_tokenizer(checkpoint: Checkpoint, **options: bool) -> "PreTrainedTokenizerBase":
-    """The checkpoint's tokenizer; for an adapter that has none, its base model's.
+    """Load the checkpoint's tokenizer; for an adapter that has none, its base model's.
 
     Where files are missing, transformers makes up a tokenizer with no vocabulary. That is refused.
     """
@@ -32,12 +33,13 @@ def load_tokenizer(checkpoint: Checkpoint, **options: bool) -> "PreTrainedTokeni
         tokenizer = checkpoint.load("AutoTokenizer", **options)
     except InputError as error:
         needs_package = isinstance(error.__cause__, ImportError)
-        if checkpoint.local and not needs_package and not _may_hold_a_vocabulary(checkpoint):
-            raise InputError(f"{checkpoint.name}: has no tokenizer files; {_SAVE_IT}") from None
+        is_folder = checkpoint.commit is None
+        if is_folder and not needs_package and not _may_hold_a_vocabulary(checkpoint):
+            raise InputError(f"{checkpoint.name}: has no tokenizer files; {_SAVE_ADVICE}") from None
         raise
-    missing = _missing_files(checkpoint, tokenizer)
+    missing = _list_missing_files(checkpoint, tokenizer)
     if missing:
-        advice = "the hub is out of reach" if checkpoint.offline else _SAVE_IT
+        advice = "the hub is out of reach" if checkpoint.offline else _SAVE_ADVICE
         listed = ", ".join(missing)
         raise InputError(f"{checkpoint.name}: lacks the tokenizer files ({listed}); {advice}")
     require_vocabulary(tokenizer)
@@ -45,13 +47,15 @@ def load_tokenizer(checkpoint: Checkpoint, **options: bool) -> "PreTrainedTokeni
 
 
 def _may_hold_a_vocabulary(checkpoint: Checkpoint) -> bool:
+    """Test whether any file of the folder is named like a vocabulary."""
     names = [path.name for path in checkpoint.folder.iterdir()]
-    return any(_WHOLE_VOCABULARY.fullmatch(name) or "vocab" in name for name in names)
+    return any(_VOCABULARY_FILE.fullmatch(name) or "vocab" in name for name in names)
 
 
-def _missing_files(checkpoint: Checkpoint, tokenizer: "PreTrainedTokenizerBase") -> list[str]:
+def _list_missing_files(checkpoint: Checkpoint, tokenizer: "PreTrainedTokenizerBase") -> list[str]:
+    """List the vocabulary files that the tokenizer's class needs and the folder lacks."""
     present = {path.name for path in checkpoint.folder.iterdir()}
-    if any(map(_WHOLE_VOCABULARY.fullmatch, present)):
+    if any(map(_VOCABULARY_FILE.fullmatch, present)):
         return []
     names = tokenizer.vocab_files_names
     needed = [names[kind] for kind in ("vocab_file", "merges_file") if kind in names]
@@ -61,40 +65,43 @@ def _missing_files(checkpoint: Checkpoint, tokenizer: "PreTrainedTokenizerBase")
 
 
 def require_vocabulary(tokenizer: "PreTrainedTokenizerBase") -> None:
-    _ordinary_text(tokenizer)
+    """Refuse a tokenizer that has nothing but special tokens."""
+    _find_readable_text(tokenizer)
 
 
-def _name(tokenizer: "PreTrainedTokenizerBase") -> str:
+def _tokenizer_name(tokenizer: "PreTrainedTokenizerBase") -> str:
     return tokenizer.name_or_path or type(tokenizer).__name__
 
 
-def _ordinary_text(tokenizer: "PreTrainedTokenizerBase") -> str:
-    """Some text that the tokenizer can read, whatever its script."""
-    with explained(f"{_name(tokenizer)}: the tokenizer does not work"):
+def _find_readable_text(tokenizer: "PreTrainedTokenizerBase") -> str:
+    """Find a text in the tokenizer's vocabulary, whatever its script, to probe it with."""
+    with explained(f"{_tokenizer_name(tokenizer)}: the tokenizer does not work"):
         special = set(tokenizer.all_special_ids)
         for token in range(len(tokenizer)):
             text = "" if token in special else tokenizer.decode([token], skip_special_tokens=True)
             if any(map(str.isalnum, text)) and set(token_ids(tokenizer, [text])[0]) - special:
                 return text
-    raise InputError(
-        f"{_name(tokenizer)}: the tokenizer has no vocabulary, as when its files are missing"
-    )
+    name = _tokenizer_name(tokenizer)
+    raise InputError(f"{name}: the tokenizer has no vocabulary, as when its files are missing")
 
 
 def token_ids(tokenizer: "PreTrainedTokenizerBase", texts: Sequence[str]) -> list[list[int]]:
-    """Token ids with nothing added. A text that spells out a special token stays text."""
+    """Tokenize without special tokens. A text that spells one out, such as `<s>`, stays text."""
     ids: list[list[int]] = []
-    with explained(f"{_name(tokenizer)}: the tokenizer fails on this text"), quiet_transformers():
-        for first in range(0, len(texts), 4096):
-            part = list(texts[first : first + 4096])
+    with (
+        explained(f"{_tokenizer_name(tokenizer)}: the tokenizer fails on this text"),
+        quiet_transformers(),
+    ):
+        for first in range(0, len(texts), TEXTS_PER_CALL):
+            part = list(texts[first : first + TEXTS_PER_CALL])
             encoded = tokenizer(part, add_special_tokens=False, split_special_tokens=True)
             ids += encoded["input_ids"]
     return ids
 
 
 def added_ids(tokenizer: "PreTrainedTokenizerBase") -> tuple[list[int], list[int]]:
-    """The tokens that the tokenizer itself puts before a text, and those that it puts after."""
-    text = _ordinary_text(tokenizer)
+    """Return the special tokens that the tokenizer puts before a text, and those after it."""
+    text = _find_readable_text(tokenizer)
     inner = token_ids(tokenizer, [text])[0]
     with quiet_transformers():
         whole = tokenizer(text, split_special_tokens=True)["input_ids"]
@@ -102,11 +109,13 @@ def added_ids(tokenizer: "PreTrainedTokenizerBase") -> tuple[list[int], list[int
         end = start + len(inner)
         if whole[start:end] == inner:
             return whole[:start], whole[end:]
-    raise InputError(f"{_name(tokenizer)}: the tokenizer changes a text as it adds special tokens")
+    raise InputError(
+        f"{_tokenizer_name(tokenizer)}: the tokenizer changes a text as it adds special tokens"
+    )
 
 
 def unknown_ids(tokenizer: "PreTrainedTokenizerBase") -> set[int]:
-    """The tokens that stand for what the tokenizer cannot read, declared as such or not."""
+    """Return the ids of the unknown token, even where only the tokenizer's backend declares it."""
     ids = {tokenizer.unk_token_id}
     if getattr(tokenizer, "is_fast", False):
         model = tokenizer.backend_tokenizer.model
@@ -118,7 +127,7 @@ def unknown_ids(tokenizer: "PreTrainedTokenizerBase") -> set[int]:
 
 
 def dropped_characters(tokenizer: "PreTrainedTokenizerBase", texts: Iterable[str]) -> set[str]:
-    """The letters and digits that get no token at all, not even the unknown one."""
+    """Find the letters and digits that get no token at all, not even the unknown one."""
     characters = [character for character in set().union(*texts) if character.isalnum()]
     unknown = unknown_ids(tokenizer)
     dropped = set()

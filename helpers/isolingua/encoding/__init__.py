@@ -1,1 +1,1 @@
-"""Encoders, and text as they see it: its cost, its vectors and their store."""
+"""Encoders, which give each word of a sentence a vector, and the cache of those vectors."""

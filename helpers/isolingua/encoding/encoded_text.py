@@ -1,4 +1,4 @@
-"""One language's sentences as an encoder sees them: their cost, and their words' vectors."""
+"""Encode chosen sentences of a text into the cache, and read back their words' vectors."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -8,15 +8,15 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from isolingua.compute.cache import digest, locked
 from isolingua.compute.cluster import completed
 from isolingua.compute.progress import progress
 from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.interface import Encoder, Spec
-from isolingua.encoding.vector_store import VectorStore, sentence_key
+from isolingua.encoding.vector_store import STORED_TYPE, VectorStore, sentence_key
 from isolingua.errors import InputError
+from isolingua.methods.anchor_means import sum_by_group
 from isolingua.text.words import require_segmented, tokenize, without_optional_marks
 
 if TYPE_CHECKING:
@@ -28,14 +28,17 @@ CHUNK_WORDS = 16_384  # vectors in memory at once
 
 
 class EncodedText:
-    """Tokens are numbered through the whole text.
+    """One language's sentences, tokenized for an encoder. Nothing is encoded until `encode`.
+
+    The methods take arrays of indices: of sentences, or of tokens, which are numbered through the
+    whole text.
 
     Attributes:
         surface: The tokens as the encoder gets them, in their own case.
         words: The tokens under their keys (lower case).
-        usable: Whether each token can be given a vector.
-        skipped: The number of words that cannot, by reason.
-        costs: The pieces that each sentence takes to encode.
+        usable: For each token, whether it has a letter and can be given a vector.
+        skipped: The number of words that cannot be given one, by reason.
+        costs: For each sentence, the number of pieces to encode, special ones included.
     """
 
     def __init__(
@@ -73,28 +76,33 @@ class EncodedText:
         self._skip("cut by truncation", truncated)
         self._skip("split into subwords", (pieces > 1) & (not subwords))
 
-    def _skip(self, reason: str, tokens: np.ndarray) -> None:
-        self.skipped[reason] = int((self.usable & tokens).sum())
-        self.usable &= ~tokens
+    def _skip(self, reason: str, mask: np.ndarray) -> None:
+        """Mark these tokens as unusable, and count them unless an earlier reason has."""
+        self.skipped[reason] = int((self.usable & mask).sum())
+        self.usable &= ~mask
 
     def sentence_of(self, tokens: np.ndarray) -> np.ndarray:
+        """Return the index of each token's sentence."""
         return self.words.offsets.searchsorted(tokens, side="right") - 1
 
-    def _words(self, sentences: np.ndarray) -> list[list[str]]:
+    def _sentence_words(self, sentences: np.ndarray) -> list[list[str]]:
         return [self.surface[number] for number in sentences]
 
-    def _keys(self, sentences: np.ndarray) -> list[bytes]:
+    def _sentence_keys(self, sentences: np.ndarray) -> list[bytes]:
         return [sentence_key(self.surface[number]) for number in sentences]
 
     def missing(self, sentences: np.ndarray) -> np.ndarray:
-        """Those not yet in the cache, each text once, shortest first so that none is padded."""
-        by_key = dict(zip(self._keys(sentences), sentences.tolist(), strict=True))
+        """Return the sentences that are not yet cached, without duplicates.
+
+        They are sorted by length, so that the sentences of a shard need little padding.
+        """
+        by_key = dict(zip(self._sentence_keys(sentences), sentences.tolist(), strict=True))
         distinct = np.array(list(by_key.values()), dtype=int)
         absent = distinct[self.store.lacks(by_key)]
         return absent[np.argsort(self.costs[absent], kind="stable")]
 
     def seconds(self, sentences: np.ndarray) -> float:
-        """About how long `encode` will take here, from a trial on a few of the sentences."""
+        """Estimate how long `encode` will take here, by timing sentences of median cost."""
         missing = self.missing(sentences)
         total = self.costs[missing].sum()
         if not total:
@@ -103,72 +111,71 @@ class EncodedText:
         typical = missing[middle:]
         trial_size = np.cumsum(self.costs[typical]).searchsorted(TRIAL_PIECES) + 1
         trial = typical[:trial_size]
-        self.encoder.encode(self._words(trial[:1]))  # loads the weights
+        self.encoder.encode(self._sentence_words(trial[:1]))  # loads the weights
         start = time.perf_counter()
-        self.encoder.encode(self._words(trial))
+        self.encoder.encode(self._sentence_words(trial))
         elapsed = time.perf_counter() - start
         return float(elapsed * total / self.costs[trial].sum())
 
     def encode(self, sentences: np.ndarray, scheduler: "Client | str | None" = None) -> None:
-        """See to it that these sentences are in the cache, a shard at a time."""
+        """Encode those of the sentences that the cache lacks, and store them shard by shard."""
         missing = self.missing(sentences)
-        shards = _shards(missing, self.costs)
+        shards = _cut_into_shards(missing, self.costs)
         if scheduler is None or not shards:
             finished = self._here(shards)
         else:
-            finished = self._on_cluster(shards, scheduler)
+            finished = self._encode_on_cluster(shards, scheduler)
         total = int(self.costs[missing].sum())
         with progress("encoding", total=total, unit=" pieces", unit_scale=True) as bar:
             for shard in finished:
                 bar.update(int(self.costs[shard].sum()))
 
     def _here(self, shards: list[np.ndarray]) -> Iterator[np.ndarray]:
+        """Encode in this process, and yield each shard once it is stored."""
         for shard in shards:
-            keys = self._keys(shard)
+            keys = self._sentence_keys(shard)
             name = digest(self.encoder.key, keys[0].hex())
             # Another run on this cache may be at work on the same shard.
             with locked(self.store.path.with_name(name)):
                 if self.store.lacks(keys).any():
-                    vectors = self.encoder.encode(self._words(shard))
+                    vectors = self.encoder.encode(self._sentence_words(shard))
                     self.store.write(keys, vectors)
             yield shard
 
-    def _on_cluster(
+    def _encode_on_cluster(
         self, shards: list[np.ndarray], scheduler: "Client | str"
     ) -> Iterator[np.ndarray]:
-        """Workers send their vectors back, so they need no share in the cache."""
+        """Encode on Dask workers. They send the vectors back, so they need no shared disk."""
         spec = self.encoder.spec._replace(model=self.encoder.name)
-        calls = ((spec, self.encoder.key, self._words(shard)) for shard in shards)
+        calls = ((spec, self.encoder.key, self._sentence_words(shard)) for shard in shards)
         for number, vectors in completed(scheduler, _encode_on_worker, calls):
-            self.store.write(self._keys(shards[number]), vectors)
+            self.store.write(self._sentence_keys(shards[number]), vectors)
             yield shards[number]
 
     def vectors(self, tokens: np.ndarray) -> np.ndarray:
-        """A row for each of these usable tokens, whose sentences have been encoded."""
+        """Read a vector for each of these usable tokens, whose sentences have been encoded."""
         order = np.argsort(tokens, kind="stable")
         sentence_numbers = self.sentence_of(tokens[order])
         positions = tokens[order] - self.words.offsets[sentence_numbers]
         sentences, starts = np.unique(sentence_numbers, return_index=True)
         positions_by_sentence = np.split(positions, starts)[1:]
-        in_text_order = self.store.read(self._keys(sentences), positions_by_sentence)
+        in_text_order = self.store.read(self._sentence_keys(sentences), positions_by_sentence)
         vectors = in_text_order[np.argsort(order)]
 
-        has_direction = np.abs(vectors).sum(axis=1) > 0
-        if not has_direction.all():
-            token = tokens[has_direction.argmin()]
+        is_nonzero = np.abs(vectors).sum(axis=1) > 0
+        if not is_nonzero.all():
+            token = tokens[is_nonzero.argmin()]
             word = self.words.vocabulary[self.words.ids[token]]
             raise InputError(f"{self.encoder.name} gives {word!r} a zero or NaN vector")
         return vectors
 
     def means(self, tokens: np.ndarray, groups: np.ndarray, size: int) -> np.ndarray:
-        """The mean vector of each of `size` groups of tokens, from running sums."""
+        """Average the tokens' vectors by group. `groups` gives each token's, from 0 to size − 1."""
         sums = np.zeros((size, self.encoder.width))
         for first in range(0, len(tokens), CHUNK_WORDS):
             chunk = slice(first, first + CHUNK_WORDS)
             present, rows = np.unique(groups[chunk], return_inverse=True)
-            ones = np.ones(len(rows), np.float32)
-            membership = csr_array((ones, (rows, np.arange(len(rows)))))
-            sums[present] += membership @ self.vectors(tokens[chunk])
+            sums[present] += sum_by_group(self.vectors(tokens[chunk]), rows)
         counts = np.bincount(groups, minlength=size)
         return (sums / counts[:, None]).astype(np.float32)
 
@@ -176,8 +183,9 @@ class EncodedText:
 _worker_lock = Lock()  # torch uses all of a worker's cores for one shard
 
 
-@lru_cache(2)
-def _worker_encoder(spec: Spec, key: str) -> Encoder:
+@lru_cache(maxsize=2)  # a source and a target encoder
+def _load_on_worker(spec: Spec, key: str) -> Encoder:
+    """Load an encoder once on a worker, and check that it is the one that the client has."""
     encoder = load_encoder(spec.model, spec.layers, spec.max_length, spec.device)
     if encoder.key != key:
         raise InputError(f"{spec.model} is not the same model on the workers as it is here")
@@ -185,13 +193,18 @@ def _worker_encoder(spec: Spec, key: str) -> Encoder:
 
 
 def _encode_on_worker(spec: Spec, key: str, sentences: list[list[str]]) -> list[np.ndarray]:
+    """Encode one shard, at the precision of the cache, which halves what is sent back."""
     with _worker_lock:
-        vectors = _worker_encoder(spec, key).encode(sentences)
-    return [rows.astype(np.float16) for rows in vectors]
+        vectors = _load_on_worker(spec, key).encode(sentences)
+    return [rows.astype(STORED_TYPE) for rows in vectors]
 
 
-def _shards(sentences: np.ndarray, costs: np.ndarray) -> list[np.ndarray]:
-    """Cut from the front, so that a resumed run forms the same shards and gets the same bits."""
+def _cut_into_shards(sentences: np.ndarray, costs: np.ndarray) -> list[np.ndarray]:
+    """Cut the sentences into shards of about `SHARD_PIECES`.
+
+    Each shard depends only on where it starts, so a resumed run forms the same batches, and its
+    vectors are the same to the bit.
+    """
     ends = np.cumsum(costs[sentences])
     shards = []
     start = 0

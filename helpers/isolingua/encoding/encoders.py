@@ -1,11 +1,11 @@
-"""The encoder that a name stands for."""
+"""Load an encoder of either kind: a Hugging Face model, or ELMo."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from isolingua.arguments import type_checked
-from isolingua.encoding.interface import Encoder, Spec
+from isolingua.encoding.interface import MAX_LENGTH, Encoder, Spec
 from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.extras import require_extra
 
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 def load_encoder(
     model: str | Path,
     layers: Iterable[int] | None = None,
-    max_length: int = 150,
+    max_length: int = MAX_LENGTH,
     device: "str | torch.device" = "auto",
 ) -> Encoder:
-    """An encoder, which gives each word of a sentence a vector.
+    """Load an encoder, which gives each word of a sentence a contextual vector.
 
     Args:
         model: A Hugging Face model or a PEFT adapter, as a hub name, `name@revision` or a folder;
@@ -29,6 +29,18 @@ def load_encoder(
             By default the top four, or ELMo's first LSTM layer.
         max_length: The most pieces of a sentence that are read, the special ones included.
         device: `auto`, or a torch device.
+
+    Returns:
+        The encoder. A model with missing weights or tokenizer files is refused.
+
+    Example:
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> encoder = il.load_encoder(model, layers=[8])
+        >>> english, german = encoder.encode([["the", "house"], ["das", "Haus", "brennt"]])
+        >>> english.shape, german.shape
+        ((2, 384), (3, 384))
+        >>> int((german @ english[1]).argmax())  # the word nearest to "house"
+        1
     """
     spec = Spec(str(model), None if layers is None else tuple(layers), max_length, device)
     if spec.model.endswith((".hdf5", ".h5")):
@@ -36,4 +48,5 @@ def load_encoder(
         from isolingua.encoding.elmo import ElmoEncoder
 
         return ElmoEncoder(spec)
+    require_extra("models")
     return TransformerEncoder(spec)

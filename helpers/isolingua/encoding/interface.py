@@ -1,44 +1,76 @@
 """What every encoder offers: one vector for each word of a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
+from isolingua.arguments import as_strings, require_type
 from isolingua.errors import InputError
+
+MAX_LENGTH = 150  # pieces of a sentence, as in the paper
 
 
 class Spec(NamedTuple):
-    """All that it takes to load an encoder, here or on a worker."""
+    """The arguments of `load_encoder`, with which a worker can load the same encoder."""
 
     model: str
     layers: tuple[int, ...] | None = None
-    max_length: int = 150
+    max_length: int = MAX_LENGTH
     device: str = "auto"
 
 
 @runtime_checkable
 class Encoder(Protocol):
-    """What `load_encoder` returns."""
+    """A model that gives each word of a sentence a vector. `load_encoder` makes one.
+
+    Attributes:
+        spec: The arguments with which it was loaded.
+        name: A name that loads this same model again: `name@commit`, or an absolute path.
+        key: Its key in the cache, which changes with anything that changes the vectors.
+        width: The number of dimensions of a vector.
+        special_pieces: The number of pieces, such as [CLS], that are added to every sentence.
+        max_pieces: The number of pieces that are left for a sentence's words.
+        word_tokenizer: How `in_context` and its like split sentences into words, by default. A
+            mapping's encoders have that of its anchors. It is no part of `key`.
+        language: The language for that tokenizer, if it takes one.
+    """
 
     spec: Spec
-    name: str  # loads this very model again
-    key: str  # changes with anything that changes the vectors
+    name: str
+    key: str
     width: int
-    special_pieces: int  # added to every sentence
-    max_pieces: int  # left for its words
+    special_pieces: int
+    max_pieces: int
+    word_tokenizer: str
+    language: str | None
 
     def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """How many pieces each word takes, and whether any of them is a known piece."""
+        """Count each word's pieces, and say whether any of them is not the unknown token."""
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """For each sentence, a unit row a word, up to the cut; zeros for a word with no piece."""
+        """Compute the contextual vector of each word. Nothing is cached.
+
+        Args:
+            sentences: A list of words for each sentence.
+
+        Returns:
+            For each sentence, a float32 array with one row of unit length for each word: the mean
+            over its pieces and the chosen layers. Words past `max_pieces` get no row. A word that
+            the tokenizer drops gets zeros, or no row if it ends the sentence.
+        """
+
+
+def as_word_lists(sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Check the argument of `encode`: a sentence that is not split would be read by the letter."""
+    require_type("sentences", sentences, Iterable)
+    return [as_strings(f"sentences[{index}]", words) for index, words in enumerate(sentences)]
 
 
 def layer_numbers(layers: Sequence[int], depth: int, model: str | Path) -> list[int]:
-    """Layers counted from 0, the embeddings, to `depth`. Negative ones count from the top."""
+    """Check and sort layers, from 0, the embeddings, to `depth`. Negatives count from the top."""
     if not all(isinstance(layer, Real) and float(layer).is_integer() for layer in layers):
         raise InputError(f"`layers` must be whole numbers, not {list(layers)}")
     if not len(layers) or not all(-depth - 1 <= layer <= depth for layer in layers):

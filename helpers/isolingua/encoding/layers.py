@@ -1,4 +1,4 @@
-"""The hidden states of chosen layers, without running the layers above them."""
+"""Read the hidden states of chosen layers, without running the layers above them."""
 
 import threading
 from collections.abc import Sequence
@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from transformers import PreTrainedModel
 
 
-class _Reached(Exception):
-    """Ends a pass at the highest layer that is wanted."""
+class _EarlyExit(Exception):
+    """Raised by a hook to end the forward pass at the highest layer that is wanted."""
 
 
 class LayerReader:
-    """Reads some layers of a network, which it leaves whole.
+    """Reads hidden states through temporary hooks, so the network itself is not changed.
 
-    Layer n is what enters block n, so a pass can end there, before any final norm. A network of
-    another design, for which a trial shows that this is not so, is run to its end.
+    Layer n is the input of block n, so the forward pass can exit there, before any final norm.
+    Where a trial shows that this does not hold, as in ALBERT and XLNet, the whole network is run.
     """
 
     def __init__(self, network: "PreTrainedModel", layers: Sequence[int], depth: int) -> None:
@@ -34,31 +34,33 @@ class LayerReader:
 
     @torch.inference_mode()
     def __call__(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """The states, by layer, sentence and piece."""
+        """Return the hidden states, of shape (layers, sentences, pieces, width)."""
         if self.blocks is None:
-            return torch.stack(self._from_whole_pass(ids, mask))
-        return torch.stack(self._from_short_pass(ids, mask, self.blocks))
+            return torch.stack(self._run_all_blocks(ids, mask))
+        return torch.stack(self._run_until_exit(ids, mask, self.blocks))
 
-    def _from_whole_pass(self, ids: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
+    def _run_all_blocks(self, ids: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
+        """Run every block, and take the states that transformers reports."""
         output = self.network(ids, attention_mask=mask, output_hidden_states=True)
         return [output.hidden_states[layer] for layer in self.layers]
 
-    def _from_short_pass(
+    def _run_until_exit(
         self, ids: torch.Tensor, mask: torch.Tensor, blocks: torch.nn.ModuleList
     ) -> list[torch.Tensor]:
+        """Record the input of each wanted block, and stop at the last of them."""
         states: dict[int, torch.Tensor] = {}
         thread = threading.get_ident()
 
         def record(layer: int, _: object, arguments: tuple, keywords: dict[str, Any]) -> None:
-            if threading.get_ident() != thread:
+            if threading.get_ident() != thread:  # another thread is running the same network
                 return
             state = arguments[0] if arguments else keywords.get("hidden_states")
             if isinstance(state, torch.Tensor):
                 states[layer] = state
             if layer == max(self.layers):
-                raise _Reached
+                raise _EarlyExit
 
-        with ExitStack() as hooks, suppress(_Reached):
+        with ExitStack() as hooks, suppress(_EarlyExit):
             for layer in self.layers:
                 hook = partial(record, layer)
                 hooks.enter_context(blocks[layer].register_forward_pre_hook(hook, with_kwargs=True))
@@ -67,18 +69,19 @@ class LayerReader:
 
     @torch.inference_mode()
     def _find_blocks(self, depth: int) -> torch.nn.ModuleList | None:
-        """The list of blocks whose inputs are the network's hidden states, if there is one."""
+        """Find the list of blocks whose inputs are the network's hidden states, if there is one."""
         ids = torch.tensor([[0, 1, 2, 3], [3, 2, 1, 0]], device=self.network.device)
         mask = torch.ones_like(ids)
         mask[1, -1] = 0
-        expected = self._from_whole_pass(ids, mask)
+        expected = self._run_all_blocks(ids, mask)
         for module in self.network.modules():
             if isinstance(module, torch.nn.ModuleList) and len(module) == depth:
-                found = self._from_short_pass(ids, mask, module)
-                if len(found) == len(expected) and all(map(_same, found, expected)):
+                found = self._run_until_exit(ids, mask, module)
+                if len(found) == len(expected) and all(map(_agree, found, expected)):
                     return module
         return None
 
 
-def _same(first: torch.Tensor, second: torch.Tensor) -> bool:
+def _agree(first: torch.Tensor, second: torch.Tensor) -> bool:
+    """Test whether two states are equal up to rounding error."""
     return first.shape == second.shape and torch.allclose(first, second, rtol=1e-5, atol=1e-6)

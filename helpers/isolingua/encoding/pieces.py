@@ -1,4 +1,4 @@
-"""A sentence's words as the pieces that a model reads."""
+"""Split words into a model's subword pieces, and keep track of the word of each piece."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -12,21 +12,22 @@ from isolingua.compute.tokenization import added_ids, load_tokenizer, token_ids
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
 
+# It has what tokenizers treat specially: a capital, an apostrophe, digits and punctuation.
 TRIAL_SENTENCE = "The river isn't 2024 km long , is it ?"
 
 
-class Pieces(NamedTuple):
-    """What the model is fed for one sentence, and which of it belongs to which word."""
+class ModelInput(NamedTuple):
+    """One sentence's token ids, and the word to which each piece belongs."""
 
-    ids: list[int]
+    ids: list[int]  # special tokens included
     positions: np.ndarray  # in `ids`; a piece that spans two words is listed for each
-    words: np.ndarray  # for each of the positions, the number of its word
+    words: np.ndarray  # for each of the positions, the index of its word
 
 
 def needs_spaces(checkpoint: Checkpoint, prefixing: "PreTrainedTokenizerBase") -> bool:
-    """Whether words that are tokenized one by one give other pieces than their sentence does.
+    """Test whether tokenizing word by word gives other pieces than tokenizing the sentence.
 
-    `prefixing` was asked to put a space before each word. Llama 3's and Gemma's tokenizers ignore
+    `prefixing` was loaded with `add_prefix_space=True`. Llama 3's and Gemma's tokenizers ignore
     that, and Qwen's puts spaces inside words too.
     """
     by_word = list(chain.from_iterable(token_ids(prefixing, TRIAL_SENTENCE.split())))
@@ -37,7 +38,13 @@ def needs_spaces(checkpoint: Checkpoint, prefixing: "PreTrainedTokenizerBase") -
 
 
 class PieceSplitter:
-    """With `spaced`, the tokenizer is given the spaces between words; if not, it needs none."""
+    """Turns sentences, given as lists of words, into a model's input.
+
+    Attributes:
+        spaced: Whether the tokenizer must be given the spaces between words; see `needs_spaces`.
+        before: The special tokens that open a sentence, such as [CLS].
+        after: Those that close it, such as [SEP].
+    """
 
     def __init__(self, tokenizer: "PreTrainedTokenizerBase", spaced: bool) -> None:
         self.tokenizer = tokenizer
@@ -45,46 +52,49 @@ class PieceSplitter:
         self.before, self.after = added_ids(tokenizer)
 
     def word_ids(self, words: Sequence[str]) -> list[list[int]]:
-        """The pieces of each word, as it stands inside a sentence."""
+        """Tokenize each word as it would be in the middle of a sentence."""
         if self.spaced:
             words = [f" {word}" for word in words]
         return token_ids(self.tokenizer, words)
 
-    def split(self, sentences: Sequence[Sequence[str]], limit: int) -> list[Pieces]:
-        """The first `limit` pieces of each sentence, between those that the tokenizer adds."""
+    def split(self, sentences: Sequence[Sequence[str]], limit: int) -> list[ModelInput]:
+        """Tokenize each sentence, truncate it to `limit` pieces, and add the special tokens."""
         vocabulary = list(set(chain.from_iterable(sentences)))
         ids_of = dict(zip(vocabulary, self.word_ids(vocabulary), strict=True))
-        found = []
+        inputs = []
         for words in sentences:
             ids = [ids_of[word] for word in words]
             if self.spaced and len(words):
-                found.append(self._with_spaces(words, ids, limit))
+                inputs.append(self._split_with_spaces(words, ids, limit))
             else:
-                found.append(self._word_by_word(ids, limit))
-        return found
+                inputs.append(self._join_words(ids, limit))
+        return inputs
 
-    def _word_by_word(self, ids_by_word: list[list[int]], limit: int) -> Pieces:
+    def _join_words(self, ids_by_word: list[list[int]], limit: int) -> ModelInput:
+        """Join the pieces of words that were tokenized one by one, and truncate them."""
         ids = list(chain.from_iterable(ids_by_word))[:limit]
         sizes = np.array([len(word) for word in ids_by_word], dtype=int)
         words = np.repeat(np.arange(len(sizes)), sizes)[:limit]
-        return self._framed(ids, np.arange(len(ids)), words)
+        return self._add_special_tokens(ids, np.arange(len(ids)), words)
 
-    def _with_spaces(
+    def _split_with_spaces(
         self, words: Sequence[str], ids_by_word: list[list[int]], limit: int
-    ) -> Pieces:
+    ) -> ModelInput:
+        """Tokenize the sentence whole, if the tokenizer gives offsets and the result fits."""
         if getattr(self.tokenizer, "is_fast", False):
-            pieces = self._as_written(words)
+            pieces = self._split_by_offsets(words)
             if len(pieces.ids) <= len(self.before) + limit + len(self.after):
                 return pieces
-        # Callers count by `word_ids` which words survive a cut, so no word may take more than that.
+        # The first word has no space before it, which may cost it more pieces. It then keeps the
+        # space in a sentence that is truncated, as callers count with `word_ids` which words fit.
         first = token_ids(self.tokenizer, words[:1])[0]
-        written = [first, *ids_by_word[1:]]
-        if len(first) <= len(ids_by_word[0]) or sum(map(len, written)) <= limit:
-            return self._word_by_word(written, limit)
-        return self._word_by_word(ids_by_word, limit)
+        as_written = [first, *ids_by_word[1:]]
+        if len(first) <= len(ids_by_word[0]) or sum(map(len, as_written)) <= limit:
+            return self._join_words(as_written, limit)
+        return self._join_words(ids_by_word, limit)
 
-    def _as_written(self, words: Sequence[str]) -> Pieces:
-        """Tokenize the sentence whole. A piece that is only a space goes to the word after it."""
+    def _split_by_offsets(self, words: Sequence[str]) -> ModelInput:
+        """Match pieces to words by character offsets. A lone space goes to the word after it."""
         with quiet_transformers():
             encoded = self.tokenizer(
                 " ".join(words),
@@ -96,14 +106,18 @@ class PieceSplitter:
         ends = np.cumsum(sizes + 1) - 1
         starts = ends - sizes
         positions = []
-        numbers = []
+        word_indices = []
         for position, (start, end) in enumerate(encoded["offset_mapping"]):
             first = min(ends.searchsorted(start, side="right"), len(words) - 1)
             last = max(starts.searchsorted(end) - 1, first)
-            for number in range(first, last + 1):
+            for word_index in range(first, last + 1):
                 positions.append(position)
-                numbers.append(number)
-        return self._framed(encoded["input_ids"], np.array(positions, int), np.array(numbers, int))
+                word_indices.append(word_index)
+        ids = encoded["input_ids"]
+        return self._add_special_tokens(ids, np.array(positions, int), np.array(word_indices, int))
 
-    def _framed(self, ids: list[int], positions: np.ndarray, words: np.ndarray) -> Pieces:
-        return Pieces([*self.before, *ids, *self.after], positions + len(self.before), words)
+    def _add_special_tokens(
+        self, ids: list[int], positions: np.ndarray, words: np.ndarray
+    ) -> ModelInput:
+        positions = positions + len(self.before)
+        return ModelInput([*self.before, *ids, *self.after], positions, words)

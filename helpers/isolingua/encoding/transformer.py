@@ -10,7 +10,7 @@ from isolingua.compute.cache import digest
 from isolingua.compute.loading import Findings, checked_once, inference, load_network
 from isolingua.compute.models import explained, find_checkpoint, length_batches, pick_device
 from isolingua.compute.tokenization import load_tokenizer, require_known_ids, unknown_ids
-from isolingua.encoding.interface import Spec, layer_numbers
+from isolingua.encoding.interface import Spec, as_word_lists, layer_numbers
 from isolingua.encoding.pieces import PieceSplitter, needs_spaces
 from isolingua.errors import InputError
 
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
     from isolingua.encoding.layers import LayerReader
 
-STAGE_VERSION = 1
-TOP_FOUR = (-4, -3, -2, -1)
+STAGE_VERSION = 1  # raise it when a change here changes the vectors
+TOP_FOUR = (-4, -3, -2, -1)  # the layers that are averaged by default
 
 
 class PieceVectors(NamedTuple):
@@ -30,7 +30,7 @@ class PieceVectors(NamedTuple):
     words: np.ndarray  # for each piece, the position of its word in the sentence
 
     def pooled(self) -> np.ndarray:
-        """The mean of each word's pieces, at unit length; zeros for a word that has none."""
+        """Average each word's pieces and scale to unit length. A word with none gets zeros."""
         positions = np.arange(self.words.max(initial=-1) + 1)
         belongs = positions[:, None] == self.words
         sums = belongs.astype(np.float32) @ self.vectors
@@ -38,19 +38,26 @@ class PieceVectors(NamedTuple):
 
 
 class TransformerEncoder:
-    """A Hugging Face model. Once it has passed its checks, a warm cache never loads its weights.
+    """An `Encoder` for a Hugging Face model.
+
+    The weights are loaded only to check the model, once, and to encode. So a run that finds all its
+    vectors in the cache never loads them.
 
     Attributes:
-        key: Changes with anything that changes the vectors.
-        special_pieces: The number of pieces added to every sentence.
-        max_pieces: The number of pieces left for its words.
+        checkpoint: The model's files and revision.
+        tokenizer: The model's own tokenizer.
+        depth: The number of the top layer.
+        layers: The layers that are averaged, from 0, the embeddings.
     """
+
+    word_tokenizer = "words"
+    language: str | None = None
 
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self.checkpoint = find_checkpoint(spec.model)
         self.name = self.checkpoint.pinned_name
-        self._config = _text_config(self.checkpoint.load("AutoConfig"), spec.model)
+        self._config = _find_text_config(self.checkpoint.load("AutoConfig"), spec.model)
         self.depth = self._config.num_hidden_layers
         self.width = self._config.hidden_size
         layers = TOP_FOUR[-self.depth :] if spec.layers is None else spec.layers
@@ -67,12 +74,13 @@ class TransformerEncoder:
         if self.max_pieces < 1:
             raise InputError(f"max_length must be more than {self.special_pieces} for {spec.model}")
 
-        peculiarities = sorted(name for name, found in findings.items() if found)
+        quirks = sorted(name for name, found in findings.items() if found)
         self.key = digest(
-            STAGE_VERSION, self.checkpoint.revision, self.layers, self.max_pieces, *peculiarities
+            STAGE_VERSION, self.checkpoint.revision, self.layers, self.max_pieces, *quirks
         )
 
     def _max_length(self) -> int:
+        """Return the least of the user's, the tokenizer's and the model's limits on length."""
         limits = [self.spec.max_length, self.tokenizer.model_max_length]
         positions = getattr(self._config, "max_position_embeddings", None)
         if positions is not None and positions > 0:
@@ -80,12 +88,10 @@ class TransformerEncoder:
         return int(min(limits))
 
     def _check(self) -> Findings:
-        """Load everything, on the CPU, as the device may be one that only the workers have."""
-        from isolingua.compute.onednn import changes_its_weights
-
+        """Load and try the model on the CPU, as its device may be one that only workers have."""
         spaced = needs_spaces(self.checkpoint, self._prefixing_tokenizer)
         with explained(f"{self.spec.model}: cannot encode text"):
-            changes = changes_its_weights(self._plain_network)
+            changes = _changes_its_weights(self._loaded_network)
         return {"needs_spaces": spaced, "changes_its_weights": changes}
 
     @cached_property
@@ -93,31 +99,29 @@ class TransformerEncoder:
         return load_tokenizer(self.checkpoint, add_prefix_space=True)
 
     @cached_property
-    def _plain_network(self) -> "PreTrainedModel":
+    def _loaded_network(self) -> "PreTrainedModel":
         import torch
 
-        return load_network(self.checkpoint, "AutoModel", torch.float32, _text_encoder)
+        return load_network(self.checkpoint, "AutoModel", torch.float32, _find_text_encoder)
 
     @cached_property
     def network(self) -> "PreTrainedModel":
         """The model with all its layers, on its device."""
-        from isolingua.compute.onednn import accelerated
-
         device = pick_device(self.spec.device)
-        return accelerated(self._plain_network.to(device))
+        return self._loaded_network.to(device).requires_grad_(False)
 
     @cached_property
-    def _read_layers(self) -> "LayerReader":
+    def _layer_reader(self) -> "LayerReader":
         from isolingua.encoding.layers import LayerReader
 
         return LayerReader(self.network, self.layers, self.depth)
 
     def piece_ids(self, words: Sequence[str]) -> list[list[int]]:
-        """The pieces of each word, as it stands inside a sentence."""
+        """Tokenize each word as it would be in the middle of a sentence."""
         return self._splitter.word_ids(words)
 
     def pieces(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """How many pieces each word takes, and whether any of them is a known piece."""
+        """Count each word's pieces, and say whether any of them is not the unknown token."""
         ids = self.piece_ids(words)
         unknown = unknown_ids(self.tokenizer)
         if self._splitter.spaced:  # a space is no part of the word after it
@@ -127,31 +131,36 @@ class TransformerEncoder:
         return sizes, known
 
     def encode_pieces(self, sentences: Sequence[Sequence[str]]) -> list[PieceVectors]:
-        """For each sentence, the vectors of its first `max_pieces` pieces, and their words."""
-        found = dict(self._run(sentences))
+        """Give a vector to each of the first `max_pieces` pieces of each sentence."""
+        found = dict(self._encode_in_batches(sentences))
         return [found[index] for index in range(len(sentences))]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """For each sentence, a unit row a word: the pooled form of `encode_pieces`."""
-        found = {index: pieces.pooled() for index, pieces in self._run(sentences)}
+        """Give each word a unit vector: the mean of its pieces in `encode_pieces`."""
+        found = {index: pieces.pooled() for index, pieces in self._encode_in_batches(sentences)}
         return [found[index] for index in range(len(sentences))]
 
-    def _run(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, PieceVectors]]:
-        """Each sentence's number and pieces, in the order in which they are computed."""
-        _require_words(sentences)
-        if not len(sentences):
+    def _encode_in_batches(
+        self, sentences: Sequence[Sequence[str]]
+    ) -> Iterator[tuple[int, PieceVectors]]:
+        """Yield each sentence's index and piece vectors, in the order of the batches."""
+        sentences = as_word_lists(sentences)
+        if not sentences:
             return
         split = self._splitter.split(sentences, self.max_pieces)
         rows = [pieces.ids for pieces in split]
         require_known_ids(rows, getattr(self._config, "vocab_size", None), self.spec.model)
         for batch in length_batches([len(row) for row in rows], self.network.device.type):
-            states = self._states([rows[index] for index in batch])
+            states = self._run_network([rows[index] for index in batch])
             for index, vectors in zip(batch, states, strict=True):
                 pieces = split[index]
                 yield index, PieceVectors(vectors[pieces.positions], pieces.words)
 
-    def _states(self, rows: list[list[int]]) -> np.ndarray:
-        """The mean of the chosen layers, by sentence and piece."""
+    def _run_network(self, rows: list[list[int]]) -> np.ndarray:
+        """Run the network on one batch of token ids, in float32, and average the chosen layers.
+
+        Every vector is computed here. The result has the shape (sentences, pieces, width).
+        """
         import torch
         from torch.nn.utils.rnn import pad_sequence
 
@@ -159,34 +168,42 @@ class TransformerEncoder:
             return np.empty((len(rows), 0, self.width), np.float32)
         device = self.network.device
         padding = self.tokenizer.pad_token_id or 0
-        if padding >= getattr(self._config, "vocab_size", np.inf):  # added after the training
+        if padding >= getattr(self._config, "vocab_size", np.inf):  # a token with no embedding
             padding = 0
         tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
         ids = pad_sequence(tensors, batch_first=True, padding_value=padding)
         mask = pad_sequence([torch.ones_like(row) for row in tensors], batch_first=True)
         with inference(device.type):
-            states = self._read_layers(ids.to(device), mask.to(device))
+            states = self._layer_reader(ids.to(device), mask.to(device))
         return states.mean(0).cpu().numpy()
 
 
-def _require_words(sentences: Sequence[Sequence[str]]) -> None:
-    if not hasattr(sentences, "__len__"):
-        raise InputError(f"sentences must be a list, not {type(sentences).__name__}")
-    for number, words in enumerate(sentences):
-        is_list = hasattr(words, "__len__") and not isinstance(words, str)
-        if not is_list or not all(isinstance(word, str) for word in words):
-            raise InputError(f"sentences[{number}] must be a list of words, not {words!r:.60}")
+def _changes_its_weights(network: "PreTrainedModel") -> bool:
+    """Test whether the first forward pass rescales the linear layers, as RWKV's does.
+
+    A copy of such a network's weights, made before that pass, would give wrong vectors.
+    """
+    import torch
+
+    layers = [layer for layer in network.modules() if type(layer) is torch.nn.Linear]
+    before = [layer.weight[:1].nan_to_num() for layer in layers]
+    ids = torch.arange(4)[None]
+    with inference("cpu"):
+        network(input_ids=ids, attention_mask=torch.ones_like(ids))
+    after = [layer.weight[:1].nan_to_num() for layer in layers]
+    return not all(map(torch.equal, before, after))
 
 
-def _text_config(config: "PreTrainedConfig", model: str) -> "PreTrainedConfig":
-    """The settings of the part that reads text, which in a multimodal model stand apart."""
+def _find_text_config(config: "PreTrainedConfig", model: str) -> "PreTrainedConfig":
+    """Find the config of the text model, which a multimodal model nests in its own."""
     for part in (getattr(config, "text_config", None), config):
         if hasattr(part, "num_hidden_layers") and hasattr(part, "hidden_size"):
             return part
     raise InputError(f"{model}: a {config.model_type} model has no stack of layers that reads text")
 
 
-def _text_encoder(network: "PreTrainedModel") -> "PreTrainedModel":
+def _find_text_encoder(network: "PreTrainedModel") -> "PreTrainedModel":
+    """Pick the module that encodes text, out of an encoder-decoder or a multimodal model."""
     if network.config.is_encoder_decoder:
         return network.get_encoder()
     text_config = getattr(network.config, "text_config", None)

@@ -14,22 +14,25 @@ import numpy as np
 from isolingua.compute.cache import CacheError, cache_dir, locked, writing
 from isolingua.encoding.interface import Encoder
 
-STORED_TYPE = "<f2"
+STORED_TYPE = "<f2"  # little-endian float16: half the disk, and ample for unit vectors
 
 
 def sentence_key(words: Sequence[str]) -> bytes:
+    """Hash a sentence's words into its key in the store."""
     text = "\0".join(words).encode(errors="surrogatepass")
     return hashlib.sha256(text).digest()[:16]
 
 
 class VectorStore:
+    """One encoder's word vectors, by `sentence_key`."""
+
     def __init__(self, encoder: Encoder) -> None:
         self.path = cache_dir() / "vectors" / f"{encoder.key}.sqlite"
         self.width = encoder.width
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        """What is done in it is kept whole or not at all. A read-only file can still be read."""
+        """Lock the file and open a transaction. A read-only cache is read without the lock."""
         with ExitStack() as stack:
             with suppress(CacheError):  # where no lock can be made, SQLite cannot write either
                 stack.enter_context(locked(self.path))
@@ -48,6 +51,7 @@ class VectorStore:
                 ) from None
 
     def lacks(self, keys: Iterable[bytes]) -> np.ndarray:
+        """Return, for each sentence, whether it has yet to be stored."""
         query = "SELECT 1 FROM vectors WHERE key = ?"
         if not self.path.exists():
             return np.ones(len(list(keys)), dtype=bool)
@@ -56,13 +60,14 @@ class VectorStore:
         return np.array(absent, dtype=bool)
 
     def write(self, keys: Sequence[bytes], vectors: Sequence[np.ndarray]) -> None:
+        """Store these sentences' vectors, all of them or none."""
         contents = (array.astype(STORED_TYPE).tobytes() for array in vectors)
         rows = zip(keys, contents, strict=True)
         with self._transaction() as database:
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
     def read(self, keys: Iterable[bytes], positions: Iterable[np.ndarray]) -> np.ndarray:
-        """The vectors at some positions of each sentence, one after another."""
+        """Read the vectors at the given word positions of each sentence, as one float32 array."""
         parts = [np.empty((0, self.width), STORED_TYPE)]
         with self._transaction() as database:
             for key, wanted in zip(keys, positions, strict=True):

@@ -1,4 +1,8 @@
-"""Files of arrays with a JSON header: written whole or not at all, and read without pickle."""
+"""The .npz archives that hold anchors, mappings, aligners and the cache's entries.
+
+They are written atomically and read without pickle. What a user saves also has a `header`, which
+gives its kind and format version as JSON.
+"""
 
 import json
 import zipfile
@@ -19,12 +23,13 @@ Arrays = dict[str, np.ndarray]
 
 
 def write_arrays(path: Path, arrays: Arrays) -> None:
+    """Write an .npz archive, whole or not at all."""
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.savez(file, allow_pickle=False, **arrays)
 
 
 def read_arrays(path: Path) -> Arrays:
-    """Raises ValueError if the file is damaged or is not an .npz archive of plain arrays."""
+    """Read an .npz archive. Raise ValueError if it is damaged or holds pickled objects."""
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             return {name: archive[name] for name in archive.files}
@@ -33,34 +38,37 @@ def read_arrays(path: Path) -> Arrays:
 
 
 def to_json(value: Any) -> np.ndarray:
+    """Encode a value as JSON, in an array of bytes that an archive can hold."""
     return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
 
 
 def from_json(array: np.ndarray) -> Any:
+    """Decode what `to_json` wrote."""
     return json.loads(array.tobytes())
 
 
-def _version(kind: str) -> int:
-    return FORMAT_VERSIONS.get(kind, 1)
-
-
 def save(path: str | Path, kind: str, arrays: Arrays, version: int | None = None) -> None:
-    header = to_json({"kind": kind, "format_version": version or _version(kind)})
+    """Write the arrays with a header. `version` is by default the latest of their kind."""
+    header = to_json({"kind": kind, "format_version": version or FORMAT_VERSIONS[kind]})
     write_arrays(Path(path).expanduser(), {"header": header, **arrays})
 
 
 @contextmanager
 def loading(path: str | Path, kind: str) -> Iterator[Arrays]:
-    """Yield a stored file's arrays. A part that the block finds missing is reported as damage."""
+    """Read a file that `save` wrote, check its header, and yield its arrays.
+
+    A ValueError, KeyError or TypeError in the `with` block is reported as damage to the file.
+    """
+    latest = FORMAT_VERSIONS[kind]
     try:
         arrays = read_arrays(Path(path).expanduser())
         header = from_json(arrays["header"])
         if header["kind"] != kind:
             raise InputError(f"{path}: holds {header['kind']}; use load_{header['kind']}()")
-        if header["format_version"] > _version(kind):
+        if header["format_version"] > latest:
             raise InputError(
                 f"{path}: has format version {header['format_version']}, and this isolingua reads "
-                f"up to {_version(kind)}; upgrade isolingua"
+                f"up to {latest}; upgrade isolingua"
             )
         yield arrays
     except InputError:
