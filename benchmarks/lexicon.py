@@ -18,7 +18,7 @@ from measuring import isolated, report, whole_process
 
 import isolingua as il
 from isolingua.datasets.catalogue import dataset
-from isolingua.lexicon.forms import term_key
+from isolingua.lexicon.headwords import term_key
 
 PARTS = ("hmm", "neural", "terms", "eflomal", "word2word", "time", "scale")
 MOST_CONFIDENT = 500
@@ -47,7 +47,7 @@ def score_ours(method: str, language: str, part: str) -> None:
 
 
 def attested_terms(corpus: "il.Corpus", translated: bool) -> dict[str, set[str]]:
-    """The listed terms of several words that two pairs or more have.
+    """Return the listed multiword terms that occur in two sentence pairs or more.
 
     With `translated`, only the pairs that also have a listed translation count.
     """
@@ -89,7 +89,7 @@ def score_terms() -> None:
 
 
 def write_text(folder: Path, language: str, share: float = 1) -> None:
-    """Two files as they are, and one that is split and in lower case for eflomal."""
+    """Write both sides as they are, and a tokenized, lower-case file for eflomal."""
     corpus = corpus_of(language)
     sides = []
     for code, lines in (("en", corpus.source), (language, corpus.target)):

@@ -17,19 +17,21 @@ from sklearn.linear_model import LogisticRegression
 import isolingua as il
 from isolingua.alignment.model import EncoderOptions
 from isolingua.lexicon import confidence
-from isolingua.lexicon.building import linked_text
-from isolingua.lexicon.evidence import LinkedText
+from isolingua.lexicon.building import link_corpus
+from isolingua.lexicon.candidates import collect_candidates
+from isolingua.lexicon.linked_text import LinkedText
 
 FITTED_ON = ("de", "fr")
 STORED = Path(confidence.__file__).parent / "data" / "confidence.json"
-KEEP = 3
+# The default of `build_lexicon`.
+TOP = 3
 # The neural weights come from a sample of words, since their sentences must be encoded.
 NEURAL_WORDS = 1000
 
 
-def labelled(candidates: pd.DataFrame, train: il.Dictionary) -> pd.DataFrame:
-    """The features, `right`, and a `weight` that favours the candidates that can come first."""
-    table = confidence.features(candidates)
+def label_candidates(candidates: pd.DataFrame, train: il.Dictionary) -> pd.DataFrame:
+    """Return the features, `right`, and a `weight` that favours likely first choices."""
+    table = confidence.compute_features(candidates)
     pairs = zip(candidates["word_key"], candidates["translation_key"], strict=True)
     table["right"] = [translation in train.get(word, ()) for word, translation in pairs]
     lead = table.filter(["lead", "neural lead"]).max(axis=1)
@@ -39,6 +41,7 @@ def labelled(candidates: pd.DataFrame, train: il.Dictionary) -> pd.DataFrame:
 
 
 def fit(tables: list[pd.DataFrame]) -> dict[str, float]:
+    """Fit the logistic regression, and return each feature's weight."""
     table = pd.concat(tables)
     x = table.drop(columns=["right", "weight"])
     model = LogisticRegression(C=3, fit_intercept=False, solver="newton-cholesky")
@@ -46,19 +49,24 @@ def fit(tables: list[pd.DataFrame]) -> dict[str, float]:
     return dict(zip(x.columns, model.coef_[0].round(3).tolist(), strict=True))
 
 
-def counted(text: LinkedText, train: il.Dictionary) -> pd.DataFrame:
-    matches = text.matches(text.spans(list(train)))
-    return labelled(text.candidates(matches, KEEP), train)
+def link_examples(text: LinkedText, train: il.Dictionary) -> pd.DataFrame:
+    """Label the candidates that the text's own links give the dictionary's words."""
+    pairs = text.find_pairs(text.find_spans(list(train)))
+    return label_candidates(collect_candidates(pairs, text.source, text.target, TOP), train)
 
 
-def checked(text: LinkedText, train: il.Dictionary, weights: dict[str, float]) -> pd.DataFrame:
+def neural_examples(
+    text: LinkedText, train: il.Dictionary, weights: dict[str, float]
+) -> pd.DataFrame:
+    """Label the candidates of a sample of uncertain words, with the neural aligner's links."""
     words = np.random.default_rng(0).permutation(sorted(train))[:NEURAL_WORDS]
-    spans = text.spans(words.tolist())
-    matches = text.matches(spans)
-    candidates = text.candidates(matches, KEEP)
-    candidates["confidence"] = confidence.confidence(candidates, weights)
-    _, candidates = text.checked(matches, text.doubtful_uses(spans, candidates), KEEP)
-    return labelled(candidates, train)
+    spans = text.find_spans(words.tolist())
+    pairs = text.find_pairs(spans)
+    candidates = collect_candidates(pairs, text.source, text.target, TOP)
+    candidates["confidence"] = confidence.predict_confidence(candidates, weights)
+    uncertain = text.select_uncertain(spans, candidates)
+    _, candidates = text.realign(pairs, uncertain, TOP, EncoderOptions())
+    return label_candidates(candidates, train)
 
 
 def main() -> None:
@@ -73,17 +81,19 @@ def main() -> None:
     for language in FITTED_ON:
         corpus = corpus_of(language)
         train = dictionary_of(language, "train")
-        text = linked_text(corpus, ("en", language), "hmm", None, EncoderOptions())
+        text = link_corpus(corpus, ("en", language), "hmm", None, EncoderOptions())
         texts.append((text, train))
-        soft.append(counted(text, train))
+        soft.append(link_examples(text, train))
         # Other aligners' links have no scores, and are intersected or not.
         for symmetrize in ("intersect", "grow-diag-final-and"):
             links = il.align(corpus, symmetrize, tokenizer="icu", languages=("en", language))
-            hard.append(counted(replace(text, links=replace(links, scores=None)), train))
+            hard.append(link_examples(replace(text, links=replace(links, scores=None)), train))
     weights["hmm"] = fit(soft)
     weights["links"] = fit(hard)
     if not arguments.no_neural:
-        weights["neural"] = fit([checked(text, train, weights["hmm"]) for text, train in texts])
+        weights["neural"] = fit(
+            [neural_examples(text, train, weights["hmm"]) for text, train in texts]
+        )
     STORED.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
     print(pd.DataFrame(weights).to_string())
 

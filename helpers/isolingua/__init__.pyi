@@ -23,10 +23,10 @@ from .io.links import read_links as read_links
 from .io.spreadsheet import write_table as write_table
 from .io.text import read_texts as read_texts
 from .io.vectors import read_vectors as read_vectors
+from .lexicon.accuracy import LexiconScore as LexiconScore
 from .lexicon.building import build_lexicon as build_lexicon
+from .lexicon.export.page import show_table as show_table
 from .lexicon.glossary import Lexicon as Lexicon
-from .lexicon.scoring import LexiconScore as LexiconScore
-from .lexicon.searchable import show_table as show_table
 from .lm.checkpoints import TrainedModel as TrainedModel
 from .lm.difficulty import language_difficulty as language_difficulty
 from .lm.logprobs import scores_from_logprobs as scores_from_logprobs

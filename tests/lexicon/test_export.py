@@ -179,12 +179,6 @@ def test_a_folder_or_a_path_through_a_file_is_refused(tmp_path, write):
         check_path(tmp_path / "folder.tsv/file/a.tsv")
 
 
-@pytest.mark.parametrize("languages", ["en", ("en",), ("en", 1)])
-def test_languages_must_be_two_codes(languages, tmp_path):
-    with pytest.raises(InputError, match="two codes"):
-        save_table(entries(["a"]), tmp_path / "a.tsv", languages)
-
-
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_a_failed_write_leaves_the_old_file_alone(suffix, tmp_path, monkeypatch):
     path = tmp_path / "new folder" / f"A{suffix.upper()}"

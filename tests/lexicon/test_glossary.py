@@ -90,7 +90,7 @@ def test_saving(french_lexicon, tmp_path):
     [
         (lambda lexicon: lexicon.translate(3), "must be a string or a list"),
         (lambda lexicon: lexicon.translate("house", "A house."), "needs a mapping"),
-        (lambda lexicon: lexicon.translate("house", top=0), "at least 1"),
+        (lambda lexicon: lexicon.translate("house", top=0), "top must be 1 or more"),
         (lambda lexicon: lexicon.filter(80), "from 0 to 1"),
         (lambda lexicon: lexicon.evaluate({}), "empty"),
         (lambda lexicon: lexicon.evaluate({"house": 1}), "must map words"),

@@ -1,9 +1,11 @@
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from isolingua import InputError, show_table
 from isolingua.lexicon.export import save_table
-from isolingua.lexicon.searchable import searchable_table, show_table
 
 MARKUP = ["</script><script>throw 1</script>", "<img src=x>", "<!--<script>", "&amp;", "{script}"]
 WORDS = [*MARKUP, "$x$", "=1+1", "true", "NA", "007", "1-2", "(", "كتاب"]
@@ -58,6 +60,12 @@ def test_a_notebook_stores_only_the_first_rows(lexicon, displayed):
     show_table(lexicon, 2)
     assert "Häuser" in displayed[0]
     assert "Äpfel" not in displayed[0]
+
+
+def test_showing_a_table_without_ipython_says_what_to_install(lexicon, monkeypatch):
+    monkeypatch.setitem(sys.modules, "IPython", None)
+    with pytest.raises(InputError, match="pip install ipython"):
+        show_table(lexicon)
 
 
 @pytest.mark.slow
@@ -136,12 +144,12 @@ def test_a_long_table_is_drawn_in_pages_and_searched_whole(page, opened):
 
 
 @pytest.mark.slow
-def test_any_frame_becomes_a_page(page, displayed, tmp_path):
+def test_any_frame_can_be_shown(page, displayed):
     row = [["a", "b"], pd.Timestamp("2020-01-02"), -np.inf, 2**60 + 1, pd.NA, 1 / 3, "c"]
     table = pd.DataFrame([row], columns=["same", "same", 3, ("a", "b"), "none", "third", "kind"])
     table = table.astype({"none": "Int64", "kind": "category"})
-    searchable_table(table, tmp_path / "any.htm", None)
-    page.goto((tmp_path / "any.htm").as_uri())
+    show_table(table, None)
+    page.set_content(displayed[0])
     cells = ["['a', 'b']", "2020-01-02 00:00:00", "-inf", str(2**60 + 1), "", "0.333", "c"]
     assert page.locator("td").all_inner_texts() == cells
     assert page.problems == []

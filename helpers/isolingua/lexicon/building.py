@@ -1,38 +1,41 @@
-"""From a corpus to its lexicon."""
+"""Check a corpus, align it, and build its lexicon."""
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from isolingua.alignment.aligner import languages_for
-from isolingua.alignment.bitext import split_corpus
+from isolingua.alignment.bitext import Bitext, split_corpus
 from isolingua.alignment.methods import find_method
 from isolingua.alignment.model import EncoderOptions, Scheduler
-from isolingua.arguments import type_checked
+from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError
-from isolingua.lexicon.evidence import LinkedText
-from isolingua.lexicon.given_links import split_as_linked
-from isolingua.lexicon.glossary import Lexicon, require_mapping, require_top, strings, table_of
-from isolingua.lexicon.side import Side
+from isolingua.extras import require_extra
+from isolingua.lexicon.glossary import Lexicon, build_table, one_or_many, require_mapping
+from isolingua.lexicon.linked_text import LinkedText
+from isolingua.lexicon.tagging import TaggedText
 from isolingua.text.checks import sides_of, warn_about_corpus
 from isolingua.text.corpus import Corpus
 from isolingua.text.languages import language_of
 from isolingua.text.links import Languages, Links
+from isolingua.text.words import Tokens, require_segmented, split_words, tokenize
 
 if TYPE_CHECKING:
     from isolingua.spaces.space_map import SpaceMap
 
-LEAST_SCORE = 0.02  # of the HMM's links that are summed
+# The HMM's links are summed as soft counts, so even weak ones are kept.
+MIN_HMM_POSTERIOR = 0.02
+# Stands for a token that was markup. It is a symbol, and so gets no entry.
+MARKUP_TOKEN = "·"
 # A full stop between two sentences that lack a space. ICU would take "end.Then" for one word.
 _RUN_ON = re.compile(r"\.(?<=[a-zß-ÿ]{3}\.)(?=[A-ZÀ-Þ][a-zß-ÿ])")
 
 
-def _with_spaces(sentences: Sequence[str]) -> list[str]:
-    return [_RUN_ON.sub(". ", sentence) for sentence in sentences]
-
-
-def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
+def _resolve_languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
+    """Return the given languages or else the corpus's own. Refuse them if they are swapped."""
     labels = languages_for(corpus, languages)
     codes = [label and language_of(label) for label in labels]
     known = [language_of(label) for label in corpus.languages or ()]
@@ -44,32 +47,85 @@ def _languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Langua
     return labels
 
 
-def linked_text(
+def _separate_run_ons(sentences: Sequence[str]) -> list[str]:
+    """Put a space after each full stop that joins two sentences."""
+    return [_RUN_ON.sub(". ", sentence) for sentence in sentences]
+
+
+def _tokenize_masking_markup(
+    sentences: Sequence[str], cleaned: Sequence[str], tokenizer: str, language: str | None
+) -> Tokens:
+    """Tokenize so that every position stays, with `MARKUP_TOKEN` for what `cleaned` lacks."""
+    if tokenizer == "spaces":  # removing markup moves none of these tokens
+        return tokenize(cleaned, tokenizer, language)
+    tokens = tokenize(sentences, tokenizer, language)
+    ids = tokens.ids.copy()
+    for line, (sentence, plain) in enumerate(zip(sentences, cleaned, strict=True)):
+        if sentence == plain:
+            continue
+        words = split_words(plain, tokenizer, language)
+        start = tokens.offsets[line]
+        for change, first, last, _, _ in SequenceMatcher(None, tokens[line], words).get_opcodes():
+            if change != "equal":
+                ids[start + first : start + last] = len(tokens.vocabulary)
+    return replace(tokens, vocabulary=[*tokens.vocabulary, MARKUP_TOKEN], ids=ids)
+
+
+def _tokenize_for_links(corpus: Corpus, cleaned: Corpus, links: Links) -> Bitext:
+    """Tokenize the corpus as the user's links count it, and refuse links that do not fit."""
+    if len(links) != len(corpus):
+        raise InputError(
+            f"the links are of {len(links):,} pairs, but the corpus has {len(corpus):,}"
+        )
+    tokenizer = links.tokenizer
+    source = _tokenize_masking_markup(corpus.source, cleaned.source, tokenizer, links.languages[0])
+    target = _tokenize_masking_markup(corpus.target, cleaned.target, tokenizer, links.languages[1])
+    sides = (("source", source, links.source), ("target", target, links.target))
+    for name, tokens, positions in sides:
+        require_segmented(tokens, name)
+        is_outside = (positions < 0) | (positions >= tokens.lengths[links.pair])
+        if is_outside.any():
+            line = links.pair[is_outside.argmax()] + 1
+            raise InputError(
+                f"line {line:,} has a link beyond its last {name} word; "
+                "were the links made for this corpus?"
+            )
+    return Bitext(source, target)
+
+
+def _align(bitext: Bitext, method: str) -> tuple[Links, str]:
+    """Return the statistical aligner's links, and the name of the weights that suit them."""
+    no_encoder = EncoderOptions()
+    if method in ("hmm", "neural"):
+        aligner = find_method("hmm", no_encoder)
+        rule = aligner.rule(None, MIN_HMM_POSTERIOR)
+        return aligner.model.train_and_link(bitext, no_encoder, rule), "hmm"
+    aligner = find_method(method, no_encoder)
+    return aligner.model.train_and_link(bitext, no_encoder, aligner.rule(None, None)), "links"
+
+
+def link_corpus(
     corpus: Corpus, languages: Languages, method: str, links: Links | None, options: EncoderOptions
 ) -> LinkedText:
-    find_method(method, options)
+    """Clean, check, tokenize and tag the corpus, and align it unless its links are given."""
     sides_of(corpus)  # refuses anything but strings
     cleaned = corpus.without_markup()
     if links is None:
-        spaced = Corpus(_with_spaces(cleaned.source), _with_spaces(cleaned.target))
+        spaced = Corpus(_separate_run_ons(cleaned.source), _separate_run_ons(cleaned.target))
         bitext = split_corpus(spaced, "icu", languages)
     else:
-        bitext = split_as_linked(corpus, cleaned, links)
+        bitext = _tokenize_for_links(corpus, cleaned, links)
     if not bitext.cells:
         raise InputError("the corpus has no pair with words on both sides")
     warn_about_corpus(corpus, bitext.source.tokenizer)
 
-    weights = "links"
+    weight_set = "links"
     if links is None:
-        aligner = find_method("hmm" if method == "neural" else method, EncoderOptions())
-        is_hmm = method in ("hmm", "neural")
-        rule = aligner.rule(None, LEAST_SCORE if is_hmm else None)
-        links = aligner.model.train_and_link(bitext, EncoderOptions(), rule)
-        weights = "hmm" if is_hmm else weights
-    source = Side(cleaned.source, bitext.source, languages[0])
-    target = Side(cleaned.target, bitext.target, languages[1])
+        links, weight_set = _align(bitext, method)
+    source = TaggedText(cleaned.source, bitext.source, languages[0])
+    target = TaggedText(cleaned.target, bitext.target, languages[1])
     encoder = options if method == "neural" else None
-    return LinkedText(source, target, bitext, links, weights, encoder)
+    return LinkedText(source, target, bitext, links, weight_set, encoder)
 
 
 @type_checked
@@ -88,13 +144,16 @@ def build_lexicon(
     device: str = "auto",
     scheduler: Scheduler = None,
 ) -> Lexicon:
-    """Translate every word and term of a corpus. It needs no model and no dictionary.
+    """Extract a bilingual lexicon of every word and term in a parallel corpus.
+
+    By default it needs no model and no dictionary.
 
     Args:
+        corpus: The sentence pairs, from `read_parallel` or `load_corpus`.
         languages: The two sides' languages, such as `("en", "de")`; by default the corpus's own.
             They decide the word breaks, the base forms and the function words.
-        method: The aligner: `hmm`; `neural`, which also shows a few sentences of each doubtful
-            word to a multilingual encoder; or `fast_align`.
+        method: The aligner: `hmm`; `neural`, which also shows a few sentences of each uncertain
+            word to a multilingual encoder, and needs `isolingua[models]`; or `fast_align`.
         links: Your own links for the corpus, in place of the HMM's or fast_align's.
         mapping: Adds senses, translation in context, and guesses for words outside the text.
         top: The most translations to list for a word or a sense.
@@ -102,13 +161,31 @@ def build_lexicon(
             lexicon's own rules. With `neural`, only their sentences are encoded.
         link_weight: With a mapping, the weight of a translation's share of the links beside its
             CSLS. At 0 the vectors alone rank the translations.
-        model, layers, device, scheduler: For `neural`, as in `align`.
+        model: For `neural`, the encoder's name or folder, as in `align`.
+        layers: For `neural`, the encoder's layers, as in `align`.
+        device: For `neural`, where the encoder runs, as in `align`.
+        scheduler: For `neural`, a Dask cluster to encode on, as in `align`.
+
+    Returns:
+        A `Lexicon`, whose `table` has a row for each word and translation, with a confidence
+        from 0 to 1.
+
+    Example:
+        >>> corpus = il.load_corpus(["sample"], "en", "de")
+        >>> lexicon = il.build_lexicon(corpus, words=["house", "water"], top=1)
+        >>> sorted(lexicon.table["translation_written"])
+        ['Haus', 'Wasser']
     """
-    require_top(top)
+    require_at_least("top", top, 1)
     if mapping is not None:
         require_mapping(mapping, link_weight)
-    wanted = None if words is None else strings("words", words)
+    wanted = None if words is None else one_or_many("words", words)
+    labels = _resolve_languages(corpus, languages)
     options = EncoderOptions(model, layers, device, scheduler)
-    text = linked_text(corpus, _languages(corpus, languages), method, links, options)
-    lexicon = Lexicon(table_of(text, wanted, top), text, top, wanted)
+    find_method(method, options)  # refuses an unknown method, or options that it does not take
+    if method == "neural":
+        require_extra("models")
+
+    text = link_corpus(corpus, labels, method, links, options)
+    lexicon = Lexicon(build_table(text, wanted, top), text, top, wanted)
     return lexicon if mapping is None else lexicon.with_mapping(mapping, link_weight)

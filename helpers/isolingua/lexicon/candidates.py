@@ -1,74 +1,86 @@
-"""Candidates: a row for each word and possible translation, with the sums of its matches."""
+"""Sum the phrase pairs into candidates: a row for each word and possible translation."""
 
 import numpy as np
 import pandas as pd
 
 from isolingua.alignment.spelling import romanized, signatures
-from isolingua.lexicon.forms import key_of
-from isolingua.lexicon.matches import PAIR, spans_in
-from isolingua.lexicon.side import CONTENT, Side, texts_of
-from isolingua.lexicon.spans import count_in_text
+from isolingua.lexicon.headwords import lookup_key
+from isolingua.lexicon.phrase_pairs import PAIR_COLUMNS, column_spans
+from isolingua.lexicon.spans import count_ngrams, span_texts
+from isolingua.lexicon.tagging import CONTENT, TaggedText
 
-LINKED = 0.4  # the score above which a match counts as a link
-FEWEST_KEPT = 6  # candidates of a word that are judged, if it has so many
-PLACES = ["word_start", "word_length", "translation_start", "translation_length"]
+# A pair that scores above this counts as a link. It is under a half, so that one direction of the
+# aligner is enough if it is sure.
+LINK_THRESHOLD = 0.4
+# However small `top` is, so many candidates a word are scored, since the confidence reorders them.
+MIN_CANDIDATES = 6
+_SPAN_COLUMNS = ["word_start", "word_length", "translation_start", "translation_length"]
 
 
-def sum_matches(matches: pd.DataFrame, keep: int) -> pd.DataFrame:
-    """Each word's heaviest candidates, with the place of one match each."""
-    matches = matches.assign(
-        links=matches["score"] > LINKED, checked_links=matches["checked"] > LINKED
+def _sum_pairs(pairs: pd.DataFrame, top: int) -> pd.DataFrame:
+    """Sum each candidate's scores, and keep each word's best by `soft_count`, the sum of `score`.
+
+    A candidate keeps the spans of its first occurrence, from which its words can be read.
+    """
+    pairs = pairs.assign(
+        links=pairs["score"] > LINK_THRESHOLD,
+        neural_links=pairs["neural_score"] > LINK_THRESHOLD,
     )
-    by_pair = matches.groupby(PAIR, sort=False)
+    by_pair = pairs.groupby(PAIR_COLUMNS, sort=False)
     sums = by_pair.agg(
-        mass=("score", "sum"),
+        soft_count=("score", "sum"),
         exclusive=("exclusive", "sum"),
-        checked=("checked", "sum"),
+        neural_count=("neural_score", "sum"),
         similarity=("similarity", "sum"),
         links=("links", "sum"),
-        checked_links=("checked_links", "sum"),
+        neural_links=("neural_links", "sum"),
         word_is_content=("word_is_content", "mean"),
         translation_is_content=("translation_is_content", "mean"),
     )
-    candidates = sums.join(by_pair[PLACES].first()).reset_index()
-    candidates["links"] = np.maximum(candidates["links"], candidates.pop("checked_links"))
+    candidates = sums.join(by_pair[_SPAN_COLUMNS].first()).reset_index()
+    candidates["links"] = np.maximum(candidates["links"], candidates.pop("neural_links"))
+    for column in ("word_is_content", "translation_is_content"):
+        candidates[column] = candidates[column] > 0.5  # in most of its occurrences
     by_word = candidates.groupby("word")
-    candidates["word_best"] = by_word["mass"].transform("max")
+    candidates["best_soft_count"] = by_word["soft_count"].transform("max")
     candidates["word_links"] = by_word["links"].transform("sum")
-    place = by_word["mass"].rank(method="first", ascending=False)
-    is_kept = (place <= max(keep, FEWEST_KEPT)) | (candidates["checked"] > LINKED)
+    rank = by_word["soft_count"].rank(method="first", ascending=False)
+    is_kept = (rank <= max(top, MIN_CANDIDATES)) | (candidates["neural_count"] > LINK_THRESHOLD)
     return candidates[is_kept].reset_index(drop=True)
 
 
-def described(candidates: pd.DataFrame, source: Side, target: Side) -> pd.DataFrame:
-    """With each side's key, base form, count and kind, and how alike the two are spelt."""
-    candidates = candidates.copy()
-    bits = []
-    for column, side in (("word", source), ("translation", target)):
+def _spelling_similarity(word_bits: np.ndarray, translation_bits: np.ndarray) -> np.ndarray:
+    """Return the Jaccard index of each pair of spelling signatures."""
+    in_both = np.bitwise_count(word_bits & translation_bits).sum(axis=1)
+    in_either = np.bitwise_count(word_bits | translation_bits).sum(axis=1)
+    return in_both / np.maximum(in_either, 1)
+
+
+def collect_candidates(
+    pairs: pd.DataFrame, source: TaggedText, target: TaggedText, top: int
+) -> pd.DataFrame:
+    """Return each word's `top` candidates or more, with both sides' keys, lemmas and counts."""
+    is_content = target.tags[pairs["translation_start"]] == CONTENT
+    pairs = pairs.assign(
+        word_is_content=source.tags[pairs["word_start"]] == CONTENT,
+        translation_is_content=is_content | (pairs["translation_length"] > 1),
+    )
+    candidates = _sum_pairs(pairs, top)
+
+    spellings = []
+    for column, text in (("word", source), ("translation", target)):
         _, firsts, rows = np.unique(candidates[column], return_index=True, return_inverse=True)
-        spans = spans_in(candidates, column).where(firsts)
-        keys = texts_of(side.keys, spans)
-        bases = [key_of(base, side.language) for base in side.bases(spans)]
+        spans = column_spans(candidates, column).select(firsts)
+        keys = span_texts(text.keys, spans)
+        bases = [lookup_key(base, text.language) for base in text.base_forms(spans)]
         candidates[f"{column}_key"] = np.array(keys, object)[rows]
         candidates[f"{column}_base"] = np.array(bases, object)[rows]
-        candidates[f"{column}_count"] = count_in_text(side.keys.ids, spans)[rows]
-        bits.append(signatures([romanized(key) for key in keys])[rows])
-    # A word can be linked to two like words of one sentence.
-    most = candidates[["word_count", "translation_count"]].min(axis=1)
-    for column in ("links", "mass", "exclusive"):
-        candidates[column] = np.minimum(candidates[column], most)
-    word_bits, translation_bits = bits
-    shared = np.bitwise_count(word_bits & translation_bits).sum(axis=1)
-    in_either = np.bitwise_count(word_bits | translation_bits).sum(axis=1)
-    candidates["spelling"] = shared / np.maximum(in_either, 1)
+        candidates[f"{column}_count"] = count_ngrams(text.keys.ids, spans)[rows]
+        spellings.append(signatures([romanized(key) for key in keys])[rows])
+    candidates["spelling"] = _spelling_similarity(*spellings)
+
+    # A word that is linked to two copies of its translation in one sentence counts once.
+    limit = candidates[["word_count", "translation_count"]].min(axis=1)
+    for column in ("links", "soft_count", "exclusive"):
+        candidates[column] = np.minimum(candidates[column], limit)
     return candidates
-
-
-def find_candidates(matches: pd.DataFrame, source: Side, target: Side, keep: int) -> pd.DataFrame:
-    """At least `keep` candidates for each word, if it has so many."""
-    is_content = target.kinds[matches["translation_start"]] == CONTENT
-    matches = matches.assign(
-        word_is_content=source.kinds[matches["word_start"]] == CONTENT,
-        translation_is_content=is_content | (matches["translation_length"] > 1),
-    )
-    return described(sum_matches(matches, keep), source, target)

@@ -1,4 +1,4 @@
-"""The confidence of a candidate: a logistic regression on its evidence.
+"""Estimate the chance that a candidate is right, by logistic regression.
 
 Each feature is a share or levels off, so none grows with the corpus. The weights are fitted on
 training dictionaries by benchmarks/lexicon_fit.py, with a set for each source of links.
@@ -12,58 +12,73 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-PRIOR = 0.5  # occurrences that are added to a count before it divides
-LEAST_CHECKED = 0.1  # a neural link weaker than this has little say in the mean similarity
-FLOOR = 0.02  # of a share whose logarithm is taken
+# The weights were fitted with these three values, so a change to one needs a new fit.
+# Added to a count before it divides, so that one link in one occurrence is no certainty.
+SMOOTHING = 0.5
+# Keeps a logarithm or a ratio finite where a score is near 0.
+EPSILON = 0.02
+# Pulls the mean similarity of weak neural links towards 0.
+SIMILARITY_SMOOTHING = 0.1
 
 
-def features(candidates: pd.DataFrame) -> pd.DataFrame:
-    mass = candidates["mass"]
+def _neural_features(candidates: pd.DataFrame) -> dict[str, pd.Series]:
+    """Compute the features that come from the neural aligner's links."""
+    words = candidates["word"]
+    count = candidates["neural_count"]
+    similarity = candidates["similarity"]
+    occurrences = candidates["neural_occurrences"] + SMOOTHING
+    best_count = count.groupby(words).transform("max")
+    lemma_count = count.groupby([words, candidates["translation_base"]]).transform("sum")
+    best_similarity = similarity.groupby(words).transform("max").clip(lower=0)
+    return {
+        "neural share": count / occurrences,
+        "neural support": count / (count + SMOOTHING),
+        "neural lead": count / (best_count + EPSILON),
+        "neural inflections": lemma_count / occurrences,
+        "similarity": similarity / (count + SIMILARITY_SMOOTHING),
+        "similarity share": similarity / occurrences,
+        "similarity lead": similarity / (best_similarity + EPSILON),
+    }
+
+
+def compute_features(candidates: pd.DataFrame) -> pd.DataFrame:
+    """Compute the regression's features, under the names that `data/confidence.json` uses."""
+    count = candidates["soft_count"]
     word_count = candidates["word_count"]
     translation_count = candidates["translation_count"]
-    family = [candidates["word"], candidates["translation_base"]]
+    by_lemma = count.groupby([candidates["word"], candidates["translation_base"]])
     word_is_base = candidates["word_key"] == candidates["word_base"]
     translation_is_base = candidates["translation_key"] == candidates["translation_base"]
-    word_is_content = candidates["word_is_content"] > 0.5
-    translation_is_content = candidates["translation_is_content"] > 0.5
+    word_is_content = candidates["word_is_content"]
     columns = {
         "constant": 1,
-        "support": mass / (mass + 1),
-        "share of the word": np.log(FLOOR + mass / (word_count + PRIOR)),
-        "share of the translation": np.log(FLOOR + mass / (translation_count + PRIOR)),
-        "share with inflections": mass.groupby(family).transform("sum") / (word_count + PRIOR),
-        "lead": mass / (candidates["word_best"] + FLOOR),
-        "exclusive": candidates["exclusive"] / (mass + FLOOR),
+        "support": count / (count + 1),
+        "share of the word": np.log(EPSILON + count / (word_count + SMOOTHING)),
+        "share of the translation": np.log(EPSILON + count / (translation_count + SMOOTHING)),
+        "share with inflections": by_lemma.transform("sum") / (word_count + SMOOTHING),
+        "lead": count / (candidates["best_soft_count"] + EPSILON),
+        "exclusive": candidates["exclusive"] / (count + EPSILON),
         "spelling": candidates["spelling"],
         "rare word": 1 / word_count,
         "rare translation": 1 / translation_count,
         "both inflected or neither": word_is_base == translation_is_base,
         "translation is a base form": translation_is_base,
         "function word": ~word_is_content,
-        "content to function word": word_is_content & ~translation_is_content,
+        "content to function word": word_is_content & ~candidates["translation_is_content"],
     }
-    if "checks" in candidates:
-        checked = candidates["checked"]
-        checks = candidates["checks"]
-        by_word = checked.groupby(candidates["word"])
-        columns["neural share"] = checked / (checks + PRIOR)
-        columns["neural support"] = checked / (checked + PRIOR)
-        columns["neural lead"] = checked / (by_word.transform("max") + FLOOR)
-        columns["neural inflections"] = checked.groupby(family).transform("sum") / (checks + PRIOR)
-        similarity = candidates["similarity"]
-        greatest = similarity.groupby(candidates["word"]).transform("max").clip(lower=0)
-        columns["similarity"] = similarity / (checked + LEAST_CHECKED)
-        columns["similarity share"] = similarity / (checks + PRIOR)
-        columns["similarity lead"] = similarity / (greatest + FLOOR)
+    if "neural_occurrences" in candidates:
+        columns |= _neural_features(candidates)
     return pd.DataFrame(columns, index=candidates.index).astype(float)
 
 
 @cache
-def stored_weights() -> dict[str, dict[str, float]]:
+def load_weights() -> dict[str, dict[str, float]]:
+    """Read the fitted weights: for the HMM's soft links, for plain links, and with neural ones."""
     path = files("isolingua.lexicon") / "data" / "confidence.json"
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def confidence(candidates: pd.DataFrame, weights: dict[str, float]) -> np.ndarray:
-    table = features(candidates)
-    return expit(table[list(weights)].to_numpy() @ np.array(list(weights.values())))
+def predict_confidence(candidates: pd.DataFrame, weights: dict[str, float]) -> np.ndarray:
+    """Return each candidate's confidence, from 0 to 1."""
+    features = compute_features(candidates)[list(weights)].to_numpy()
+    return expit(features @ np.array(list(weights.values())))

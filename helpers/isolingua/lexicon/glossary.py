@@ -1,4 +1,4 @@
-"""A lexicon, and what can be done with it."""
+"""The `Lexicon` that users hold: look up, filter, reverse, evaluate and save it."""
 
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -10,69 +10,95 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import require_type, type_checked
+from isolingua.arguments import as_strings, require_at_least, require_type, type_checked
 from isolingua.errors import InputError, warn
-from isolingua.lexicon import tables
-from isolingua.lexicon.entries import best_candidates, entry_table
-from isolingua.lexicon.evidence import LinkedText
-from isolingua.lexicon.forms import base_form, has_base_forms, key_of, term_key
-from isolingua.lexicon.scoring import LexiconScore, score_choices
+from isolingua.lexicon import entries
+from isolingua.lexicon.accuracy import LexiconScore, score_first_choices
+from isolingua.lexicon.export import save_table
+from isolingua.lexicon.headwords import base_form, lookup_key, simplemma_code, term_key
+from isolingua.lexicon.linked_text import LinkedText
 from isolingua.text.dictionary import as_dictionary
 from isolingua.text.links import Languages
 
 if TYPE_CHECKING:
-    from isolingua.lexicon.with_vectors import VectorRanking
+    from isolingua.lexicon.reranking import VectorReranker
     from isolingua.spaces.space_map import SpaceMap
 
+# A filter or a merge. A lexicon keeps its own, to apply them to any table that it makes later.
 Step = Callable[[pd.DataFrame, Languages], pd.DataFrame]
-WRONG_WAY = 2  # times as many test words are found among the translations as among the words
+# A dictionary is in the wrong direction if so many times more of its words are translations here
+# than are words. Names and numbers are both, so a bare majority would not show it.
+WRONG_DIRECTION_RATIO = 2
 
 
-def strings(name: str, values: str | Iterable[str]) -> list[str]:
-    texts = [values] if isinstance(values, str) else list(values)
-    for text in texts:
-        require_type(f"each item of `{name}`", text, str)
-    return texts
-
-
-def require_top(top: int | None) -> None:
-    if top is not None and top < 1:
-        raise InputError(f"top must be at least 1, not {top}")
+def one_or_many(name: str, values: str | Iterable[str]) -> list[str]:
+    """Return one string, or several, as a checked list."""
+    return as_strings(name, [values] if isinstance(values, str) else values)
 
 
 def require_mapping(mapping: "SpaceMap", link_weight: float) -> None:
+    """Check a mapping and its weight. `spaces` is slow to import, so it is imported only here."""
     from isolingua.spaces.space_map import SpaceMap
 
     require_type("`mapping`", mapping, SpaceMap)
-    if not 0 <= link_weight < np.inf:
-        raise InputError(f"link_weight must be a finite number, at least 0, not {link_weight}")
+    require_at_least("link_weight", link_weight, 0)
 
 
-def table_of(text: LinkedText, words: Collection[str] | None, top: int) -> pd.DataFrame:
-    matches, candidates = text.judge(words, top)
-    return entry_table(best_candidates(candidates, top), matches, text.source, text.target)
+def build_table(text: LinkedText, words: Collection[str] | None, top: int) -> pd.DataFrame:
+    """Return the entries of these words, or of all, with `top` translations each at most."""
+    pairs, candidates = text.score_candidates(words, top)
+    ranked = entries.rank_candidates(candidates, top)
+    return entries.make_entries(ranked, pairs, text.source, text.target)
+
+
+def _filter_step(
+    table: pd.DataFrame,
+    languages: Languages,
+    min_confidence: float,
+    min_count: int,
+    excluded_kinds: list[str],
+    top: int | None,
+) -> pd.DataFrame:
+    """Filter a table as `Lexicon.filter` was asked to."""
+    table = entries.filter_entries(table, min_confidence, min_count, excluded_kinds)
+    return entries.keep_top(table, top)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Lexicon:
-    """What `build_lexicon` returns. Its methods give new lexicons, and leave this one as it is.
+    """A bilingual lexicon, from `build_lexicon`. Its methods leave it as it is.
 
     Attributes:
         table: A row for each word and translation, the most frequent words first. `word` and
             `translation` are lower-case keys, `rank` counts from 1, and `confidence` is from 0 to
             1. The reference page on lexicons describes all the columns.
+        languages: The codes of the words' language and of the translations', or None for each
+            that is not known.
+
+    Example:
+        >>> lexicon = il.build_lexicon(il.load_corpus(["sample"], "en", "de"))
+        >>> lexicon.translate(["house", "water"], top=1)["translation"].tolist()
+        ['haus', 'wasser']
+        >>> lexicon.reversed().translate("Haus", top=1)["translation"].tolist()
+        ['house']
+        >>> lexicon.evaluate({"house": "Haus", "zebra": "Zebra"}).accuracy
+        50.0
+        >>> glossary = lexicon.filter(0.8, function_words=False).by_base_form()
+        >>> glossary.save("glossary.tsv")
+        >>> "the" in pd.read_csv("glossary.tsv", sep="\\t")["word"].tolist()
+        False
     """
 
     table: pd.DataFrame
     _text: LinkedText
     _top: int
     _words: list[str] | None = None
-    _vectors: "VectorRanking | None" = None
+    _reranker: "VectorReranker | None" = None
     _steps: tuple[Step, ...] = ()
 
     @property
     def languages(self) -> Languages:
-        """The codes of the words' language and of the translations', where they are known."""
+        """Return the codes of the source and the target language."""
         return self._text.source.language, self._text.target.language
 
     def __len__(self) -> int:
@@ -83,10 +109,12 @@ class Lexicon:
         terms = int((kinds == "term").sum())
         return f"Lexicon({len(kinds) - terms:,} words; {terms:,} terms; {len(self):,} entries)"
 
-    def _after(self, step: Step) -> "Lexicon":
+    def _add_step(self, step: Step) -> "Lexicon":
+        """Return a lexicon with the step applied and recorded."""
         return replace(self, table=step(self.table, self.languages), _steps=(*self._steps, step))
 
-    def _with_steps(self, table: pd.DataFrame, languages: Languages) -> pd.DataFrame:
+    def _apply_steps(self, table: pd.DataFrame, languages: Languages) -> pd.DataFrame:
+        """Apply this lexicon's filters and merges to another table."""
         for step in self._steps:
             table = step(table, languages)
         return table
@@ -102,86 +130,119 @@ class Lexicon:
         terms: bool = True,
         top: int | None = None,
     ) -> "Lexicon":
-        """Only some of the entries.
+        """Keep only the entries that pass these tests.
 
         Args:
             min_confidence: The least confidence of an entry, from 0 to 1.
             min_count: The fewest occurrences of a word.
-            function_words, numbers, terms: False leaves out the words of that `kind`.
+            function_words: False leaves out words such as "the" and "of".
+            numbers: False leaves out numbers.
+            terms: False leaves out the terms of several words.
             top: The most translations of a word.
+
+        Returns:
+            A new lexicon, whose ranks count from 1 again.
         """
         if not 0 <= min_confidence <= 1:
             raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence}")
-        require_top(top)
+        require_at_least("top", top, 1)
         kinds = {"function": function_words, "number": numbers, "term": terms}
         step = partial(
-            tables.filtered,
+            _filter_step,
             min_confidence=min_confidence,
             min_count=min_count,
-            left_out=[kind for kind, is_kept in kinds.items() if not is_kept],
+            excluded_kinds=[kind for kind, is_kept in kinds.items() if not is_kept],
             top=top,
         )
-        return self._after(step)
+        return self._add_step(step)
 
     def by_base_form(self) -> "Lexicon":
-        """One entry for each pair of base forms: house and houses become house.
+        """Merge inflected forms under their lemmas: house and houses become house.
 
-        Links and counts are summed, and the confidence is the greatest. Senses are merged.
+        Returns:
+            A new lexicon with one entry for each pair of base forms. Links and counts are summed,
+            the confidence is the greatest, and senses are merged.
         """
         for language in self.languages:
-            if not has_base_forms(language):
+            if simplemma_code(language) is None:
                 reason = f"simplemma lacks {language!r}" if language else "a language is not named"
                 warn(f"{reason}, so the words of that side keep their own forms")
-        return self._after(tables.by_base_form)
+        return self._add_step(entries.merge_inflections)
 
     @type_checked
     def with_mapping(self, mapping: "SpaceMap", link_weight: float = 0.5) -> "Lexicon":
-        """The lexicon that `build_lexicon` gives with this mapping, without aligning again."""
-        from isolingua.lexicon.with_vectors import VectorRanking
+        """Add a mapping's senses and guesses, without aligning again.
+
+        Args:
+            mapping: A map from the source language to the target, as from `fit_mapping`.
+            link_weight: The weight of a translation's share of the links beside its CSLS.
+
+        Returns:
+            The lexicon that `build_lexicon` gives with this mapping, with the same filters.
+
+        Example:
+            >>> lexicon = il.build_lexicon(il.load_corpus(["sample"], "en", "de"), words="house")
+            >>> x = np.random.default_rng(0).normal(size=(202, 8)).astype("float32")
+            >>> seeds = [f"word{number}" for number in range(200)]
+            >>> english = il.Vectors([*seeds, "house", "zebra"], x)
+            >>> german = il.Vectors([*seeds, "haus", "zebra"], -x)
+            >>> lexicon = lexicon.with_mapping(il.map_vectors(english, german))
+            >>> lexicon.translate(["house", "zebra"], top=1)[["translation", "attested"]]
+              translation  attested
+            0        haus      True
+            1       zebra     False
+        """
+        from isolingua.lexicon.reranking import VectorReranker
 
         require_mapping(mapping, link_weight)
         source = self._text.source
         target = self._text.target
-        matches, candidates = self._text.judge(self._words, self._top)
-        chosen = best_candidates(candidates, None)
-        attested = entry_table(chosen, matches, source, target)
-        attested["word_links"] = chosen["word_links"]
-        vectors = VectorRanking(mapping, attested, source, target, link_weight)
-        table = self._with_steps(vectors.table(self._top), self.languages)
-        return replace(self, table=table, _vectors=vectors)
+        pairs, candidates = self._text.score_candidates(self._words, self._top)
+        ranked = entries.rank_candidates(candidates, None)
+        attested = entries.make_entries(ranked, pairs, source, target)
+        attested["word_links"] = ranked["word_links"]
+        reranker = VectorReranker(mapping, attested, source, target, link_weight)
+        table = self._apply_steps(reranker.build_table(self._top), self.languages)
+        return replace(self, table=table, _reranker=reranker)
 
     @cached_property
-    def _reverse(self) -> "Lexicon":
+    def _reversed(self) -> "Lexicon":
+        """Build the lexicon of the other direction, once."""
         text = self._text.reversed()
         source, target = self.languages
-        table = self._with_steps(table_of(text, None, self._top), (target, source))
+        table = self._apply_steps(build_table(text, None, self._top), (target, source))
         return Lexicon(table, text, self._top, _steps=self._steps)
 
     def reversed(self) -> "Lexicon":
-        """The lexicon of the other direction, from the same links and with the same filters.
+        """Build the lexicon of the other direction, from the same links and with the same filters.
 
-        It has all the target words and terms, each ranked and judged anew. It uses no mapping.
+        Returns:
+            A lexicon of all the target words and terms, each ranked and scored anew. It uses no
+            mapping.
         """
-        return self._reverse
+        return self._reversed
 
     @cached_property
-    def _rows(self) -> dict[str, np.ndarray]:
+    def _rows_by_word(self) -> dict[str, np.ndarray]:
+        """Index the table's rows by their word."""
         return self.table.groupby("word").indices
 
     def _look_up(self, word: str, context: list[str] | None) -> pd.DataFrame:
+        """Return a word's rows: in context, or by its key, its base form or the mapping."""
         language = self.languages[0]
         key = term_key(word, language)
-        if self._vectors is not None and context is not None:
-            rows = self._vectors.in_context(word, key, context, self._top)
-            return self._with_steps(rows, self.languages)
-        if key in self._rows or not key:
-            return self.table.iloc[self._rows.get(key, [])]
-        base = key_of(base_form(word.strip(), language), language)
-        if base in self._rows:
-            return self.table.iloc[self._rows[base]]
-        if self._vectors is None or key in self._vectors.words:
+        if self._reranker is not None and context is not None:
+            rows = self._reranker.translate_in_context(word, key, context, self._top)
+            return self._apply_steps(rows, self.languages)
+        if key in self._rows_by_word or not key:
+            return self.table.iloc[self._rows_by_word.get(key, [])]
+        base = lookup_key(base_form(word.strip(), language), language)
+        if base in self._rows_by_word:
+            return self.table.iloc[self._rows_by_word[base]]
+        if self._reranker is None or key in self._reranker.attested_words:
             return self.table[:0]
-        return self._with_steps(self._vectors.outside_text(word, key, self._top), self.languages)
+        rows = self._reranker.translate_unseen(word, key, self._top)
+        return self._apply_steps(rows, self.languages)
 
     @type_checked
     def translate(
@@ -192,52 +253,63 @@ class Lexicon:
         top: int | None = None,
         reverse: bool = False,
     ) -> pd.DataFrame:
-        """The rows of one word or term, or of several in their order. Case does not matter.
+        """Look up words or terms, in any letter case.
 
         A word with no entry is looked up by its base form. After that a mapping guesses, if the
         lexicon has one. A warning names the words that get no rows.
 
         Args:
+            words: One word or term, or several.
             context: A sentence that holds the words, or several. It needs a mapping.
             top: The most translations of a word, among those that the lexicon has.
             reverse: Translate from the target language, as `reversed()` does.
+
+        Returns:
+            Rows with the columns of `table`, in the order of the words.
         """
-        require_top(top)
+        require_at_least("top", top, 1)
         if reverse:
             return self.reversed().translate(words, context, top=top)
-        if context is not None and self._vectors is None:
+        if context is not None and self._reranker is None:
             raise InputError("a context needs a mapping: use build_lexicon(corpus, mapping=...)")
-        sentences = None if context is None else strings("context", context)
-        found = {word: self._look_up(word, sentences) for word in strings("words", words)}
+        sentences = None if context is None else one_or_many("context", context)
+        found = {word: self._look_up(word, sentences) for word in one_or_many("words", words)}
         missing = [word for word, rows in found.items() if rows.empty]
         if missing:
             warn(f"no entry for {len(missing):,} of {len(found):,} words: {reprlib.repr(missing)}")
         parts = [rows for rows in found.values() if not rows.empty]
         table = pd.concat(parts or [self.table[:0]], ignore_index=True)
-        return table if top is None else table[table["rank"] <= top].reset_index(drop=True)
+        return entries.keep_top(table, top)
 
-    def _keyed(self, test: Mapping[str, str | Iterable[str]]) -> dict[str, set[str]]:
+    def _normalize_test(self, test: Mapping[str, str | Iterable[str]]) -> dict[str, set[str]]:
+        """Convert a dictionary's words and phrases to this lexicon's lookup keys."""
         source, target = self.languages
         as_dictionary(test)  # refuses what is not words and translations
-        keyed: dict[str, set[str]] = {}
-        for entries in (test, getattr(test, "phrase_entries", {})):
-            for word, given in entries.items():
-                keys = {term_key(text, target) for text in strings("test", given)}
-                keyed.setdefault(term_key(word, source), set()).update(keys)
-        return keyed
+        gold: dict[str, set[str]] = {}
+        for part in (test, getattr(test, "phrase_entries", {})):
+            for word, translations in part.items():
+                keys = {term_key(text, target) for text in one_or_many("test", translations)}
+                gold.setdefault(term_key(word, source), set()).update(keys)
+        return gold
 
     @type_checked
     def evaluate(self, test: Mapping[str, str | Iterable[str]]) -> LexiconScore:
-        """Score the first choice for every word and phrase of a dictionary.
+        """Score the first choice for every word and phrase of a test dictionary.
 
         A word with no entry counts as wrong. One with several senses answers by its first.
+
+        Args:
+            test: Each word's right translation, or several, as from `read_dictionary`.
+
+        Returns:
+            A `LexiconScore`, whose accuracy, coverage and precision are in percent.
         """
-        keyed = self._keyed(test)
-        if not keyed:
+        gold = self._normalize_test(test)
+        if not gold:
             raise InputError("the test dictionary is empty")
-        score = score_choices(self.table.drop_duplicates("word"), keyed)
-        among_translations = len(keyed.keys() & set(self.table["translation"]))
-        if among_translations > WRONG_WAY * score.answered:
+        score = score_first_choices(self.table.drop_duplicates("word"), gold)
+        among_translations = len(gold.keys() & set(self.table["translation"]))
+        if among_translations > WRONG_DIRECTION_RATIO * score.answered:
             warn(
                 f"{score.answered:,} of the dictionary's words have an entry, but "
                 f"{among_translations:,} are translations here; is it in the other direction?"
@@ -246,8 +318,11 @@ class Lexicon:
 
     @type_checked
     def save(self, path: str | Path) -> None:
-        """Write the table as `.tsv`, `.csv`, `.xlsx`, `.tbx`, or a searchable `.html` page."""
-        from isolingua.lexicon.export import save_table
+        """Write the table to a file, whole or not at all.
 
+        Args:
+            path: Its suffix gives the format: `.tsv`, `.csv`, `.xlsx`, `.tbx`, or `.html` for a
+                searchable page. An existing file is replaced.
+        """
         source, target = self.languages
         save_table(self.table, path, (source, target) if source and target else None)

@@ -1,4 +1,4 @@
-// Searches, sorts and draws the tables that page.py writes. Cells only ever become text nodes.
+// Search, sort and draw the tables that page.py writes. Cells only ever become text nodes.
 (() => {
   "use strict";
   const EXACT = 1;
@@ -14,6 +14,7 @@
     return node;
   }
 
+  // Normalize text for searching: lower case, and no accents.
   function folded(text) {
     if (/^[ -~]*$/.test(text)) return text.toLowerCase();
     const plain = text.normalize("NFKD").toLowerCase().replace(MARKS, "");
@@ -43,7 +44,7 @@
       return this.parsed;
     }
 
-    // How well each distinct value matches a folded query.
+    // Rate how well each distinct value matches a folded query.
     matches(query) {
       this.foldedValues ??= this.values.map(folded);
       return this.foldedValues.map((text) => {
@@ -54,7 +55,7 @@
       });
     }
 
-    // A number for each distinct value to sort it by, which is NaN for an empty cell.
+    // Return a sort key for each distinct value, which is NaN for an empty cell.
     sortKeys() {
       if (this.kind === "number") return this.numbers();
       if (this.places) return this.places;
@@ -69,7 +70,7 @@
     }
   }
 
-  // The text, with the first occurrence of the term marked. A whole word is preferred.
+  // Highlight the first occurrence of the term in the text. A whole word is preferred.
   function marked(text, term) {
     const literal = term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
     const whole = new RegExp(`(?<!\\p{L})${literal}(?!\\p{L})`, "iu");
@@ -172,7 +173,7 @@
       return texts.filter((column) => this.inExamples.checked || !this.examples.includes(column));
     }
 
-    // The rows that match the search: whole cells first, then their beginnings, then the rest.
+    // Return the rows that match the search: whole cells first, then prefixes, then the rest.
     found() {
       const query = folded(this.search.value.trim());
       const best = new Uint8Array(this.rowCount).fill(query ? NO_MATCH : EXACT);

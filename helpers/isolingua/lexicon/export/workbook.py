@@ -1,4 +1,8 @@
-"""An Excel workbook, in which text is stored as text and numbers as numbers."""
+"""Write an Excel workbook, in which text is stored as text and numbers as numbers.
+
+XlsxWriter is called directly. pandas holds every cell in memory and writes "=1+1" as a formula, and
+openpyxl does far more work for each cell that is formatted as text.
+"""
 
 import math
 import tempfile
@@ -8,46 +12,56 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from isolingua.errors import warn
-from isolingua.lexicon.export.cells import Heading, columns_of, kind_of, printable, texts_of
+from isolingua.lexicon.export.cells import (
+    Metadata,
+    cell_texts,
+    column_kind,
+    list_columns,
+    replace_controls,
+)
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
     from xlsxwriter.worksheet import Worksheet
 
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
-CELL_LENGTH = 32_767  # in UTF-16 code units
-_WIDEST_COLUMN = 60
+CELL_LENGTH = 32_767  # Excel's limit, in UTF-16 code units
+# A column is as wide as its first rows need, but an example must not fill the screen.
+_WIDTH_SAMPLE_ROWS = 200
+_MAX_COLUMN_WIDTH = 60
 
 Cell = str | float | bool | None
 
 
-def _fitted(text: str) -> str:
-    """As much of the text as a cell holds."""
+def _truncate(text: str) -> str:
+    """Cut the text to the length that a cell holds."""
     units = text.encode("utf-16-le")
     return units[: 2 * CELL_LENGTH].decode("utf-16-le", errors="ignore")
 
 
-def _cells(column: pd.Series) -> list[Cell]:
-    kind = kind_of(column)
-    texts = texts_of(column)
+def _typed_cells(column: pd.Series) -> list[Cell]:
+    """Convert a column to truth values, numbers or text. Warn if any text is cut."""
+    kind = column_kind(column)
+    texts = cell_texts(column)
     if kind == "flag":
         return [text == "True" if text else None for text in texts]
     if kind == "number":
         return [float(text) if text and math.isfinite(float(text)) else text for text in texts]
     cells: list[Cell] = []
-    shortened = 0
-    for text in map(printable, texts):
-        fitted = _fitted(text) if len(text) > CELL_LENGTH // 2 else text
-        shortened += fitted != text
-        cells.append(fitted)
-    if shortened:
+    truncated = 0
+    for text in map(replace_controls, texts):
+        cell = _truncate(text) if len(text) > CELL_LENGTH // 2 else text
+        truncated += cell != text
+        cells.append(cell)
+    if truncated:
         warn(
-            f"{shortened:,} cells of {column.name!r} are cut to Excel's {CELL_LENGTH:,} characters"
+            f"{truncated:,} cells of {column.name!r} are cut to Excel's {CELL_LENGTH:,} characters"
         )
     return cells
 
 
 def _write_cell(sheet: "Worksheet", row: int, column: int, cell: Cell) -> None:
+    """Write a cell by its type, so that text never becomes a formula, number or link."""
     if cell is None or cell == "":
         return
     if isinstance(cell, bool):
@@ -61,34 +75,35 @@ def _write_cell(sheet: "Worksheet", row: int, column: int, cell: Cell) -> None:
         sheet.write_string(row, column, cell)
 
 
-def _width(column: pd.Series) -> int:
-    """Wide enough for the heading with its filter button, and for the first cells."""
+def _column_width(column: pd.Series) -> int:
+    """Return a width that fits the header with its filter button, and the first cells."""
     lengths = [len(str(column.name)) + 3]
-    if kind_of(column) == "text":
-        lengths += map(len, texts_of(column.iloc[:200]))
-    return min(max(lengths) + 1, _WIDEST_COLUMN)
+    if column_kind(column) == "text":
+        lengths += map(len, cell_texts(column.iloc[:_WIDTH_SAMPLE_ROWS]))
+    return min(max(lengths) + 1, _MAX_COLUMN_WIDTH)
 
 
 def _write_sheet(workbook: "Workbook", name: str, table: pd.DataFrame) -> None:
+    """Add a sheet with a bold, frozen header and a filter on each column."""
     sheet = workbook.add_worksheet(name)
     text_format = workbook.add_format({"num_format": "@"})  # "007" survives an edit of its cell
-    columns = columns_of(table)
+    columns = list_columns(table)
     sheet.set_row(0, None, workbook.add_format({"bold": True}))
     for index, column in enumerate(columns):
-        style = text_format if kind_of(column) == "text" else None
-        sheet.set_column(index, index, _width(column), style)
-        _write_cell(sheet, 0, index, printable(str(column.name)))
+        style = text_format if column_kind(column) == "text" else None
+        sheet.set_column(index, index, _column_width(column), style)
+        _write_cell(sheet, 0, index, replace_controls(str(column.name)))
     sheet.freeze_panes(1, 0)
     if columns:
         sheet.autofilter(0, 0, len(table), len(columns) - 1)
-    cells = [_cells(column) for column in columns]
+    cells = [_typed_cells(column) for column in columns]
     for row, entry in enumerate(zip(*cells, strict=True), start=1):
         for index, cell in enumerate(entry):
             _write_cell(sheet, row, index, cell)
 
 
-def write_xlsx(table: pd.DataFrame, path: Path, heading: Heading) -> None:
-    """Entries that do not fit on one sheet go on to further sheets."""
+def write_xlsx(table: pd.DataFrame, path: Path, metadata: Metadata) -> None:
+    """Write a workbook. Entries that do not fit on one sheet go on to further sheets."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -100,7 +115,7 @@ def write_xlsx(table: pd.DataFrame, path: Path, heading: Heading) -> None:
         )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         workbook = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        workbook.set_properties({"title": printable(heading.title)})
+        workbook.set_properties({"title": replace_controls(metadata.title)})
         for number, start in enumerate(starts, start=1):
             name = "Lexicon" if number == 1 else f"Lexicon {number}"
             _write_sheet(workbook, name, table.iloc[start : start + SHEET_ROWS])

@@ -1,4 +1,4 @@
-"""How a word or a term is looked up, how it is written, and its base form."""
+"""Normalize words and phrases to headwords: lookup keys, and base forms (lemmas)."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,34 +8,37 @@ import simplemma
 
 from isolingua.text.words import UNSPACED, split_words, word_key
 
-_ELIDED = regex.compile(r"\p{L}['’]$")
+_ELISION = regex.compile(r"\p{L}['’]$")
+# The languages that simplemma lists under another code.
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "bs": "hbs", "sr": "hbs", "fil": "tl"}
 
 
-def key_of(word: str, language: str | None) -> str:
-    """`word_key`, with one kind of apostrophe and of hyphen."""
+def lookup_key(word: str, language: str | None) -> str:
+    """Return the word's `word_key`, with ASCII apostrophes and hyphens."""
     key = word_key(word, language)
     return key if key.isascii() else key.replace("’", "'").replace("‐", "-").replace("‑", "-")
 
 
 def join_words(words: Sequence[str]) -> str:
-    """With spaces, except after an elision, around a hyphen, and in a script that has none."""
+    """Join words with spaces, except after an elision, at a hyphen, and in unspaced scripts."""
     text = words[0]
     for word in words[1:]:
         is_unspaced = UNSPACED.match(text[-1]) and UNSPACED.match(word)
-        is_attached = _ELIDED.search(text[-2:]) or "-" in (text[-1], word)
+        is_attached = _ELISION.search(text[-2:]) or "-" in (text[-1], word)
         text += word if is_unspaced or is_attached else f" {word}"
     return text
 
 
 def term_key(term: str, language: str | None) -> str:
-    """The key of a word or a phrase as someone types it."""
+    """Return the lookup key of a word or phrase that a user typed."""
     words = split_words(" ".join(term.split()), "icu", language)
-    return join_words([key_of(word, language) or word for word in words]) if words else ""
+    keys = [lookup_key(word, language) or word for word in words]
+    return join_words(keys) if keys else ""
 
 
 @cache
-def _simplemma_code(language: str | None) -> str | None:
+def simplemma_code(language: str | None) -> str | None:
+    """Return simplemma's code for the language, or None if it cannot lemmatize it."""
     if language is None:
         return None
     code = _SIMPLEMMA_CODES.get(language, language)
@@ -46,21 +49,17 @@ def _simplemma_code(language: str | None) -> str | None:
     return code
 
 
-def has_base_forms(language: str | None) -> bool:
-    return _simplemma_code(language) is not None
-
-
-def is_common_word(word: str, language: str | None) -> bool:
-    """Whether simplemma knows this lower-case word, and not as a name or a German noun."""
-    code = _simplemma_code(language)
+def is_lower_case_word(word: str, language: str | None) -> bool:
+    """Tell whether simplemma lists the word in lower case, unlike a name or a German noun."""
+    code = simplemma_code(language)
     if code is None or not simplemma.is_known(word, code):
         return False
     return simplemma.lemmatize(word, code).islower()
 
 
 def base_form(word: str, language: str | None) -> str:
-    """simplemma's base form of a written word. Abbreviations and names stay as they are."""
-    code = _simplemma_code(language)
+    """Lemmatize a written word with simplemma. Acronyms and names stay as they are."""
+    code = simplemma_code(language)
     if code == "en" and word.endswith(("'s", "’s")) and word[0].isupper():
         return word[:-2]
     if code is None or len(word) < 2 or not word[-1].isalpha() or word[1:] != word[1:].lower():

@@ -1,4 +1,4 @@
-"""Scoring a lexicon's first choices against a dictionary, with every test word counted."""
+"""Score a lexicon's first choices against a dictionary, with every test word counted."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
@@ -6,59 +6,78 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
-from isolingua.errors import InputError
+from isolingua.arguments import require_at_least, type_checked
 
-_LEVELS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+# The values of `min_confidence` that `by_confidence` reports. They are denser where users cut.
+_CONFIDENCE_LEVELS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 def _percent(part: float, whole: float) -> float:
+    """Return the part as a percentage of the whole, or NaN if the whole is 0."""
     return 100 * part / whole if whole else float("nan")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LexiconScore:
-    """What `Lexicon.evaluate` returns. Shares are in percent.
+    """A lexicon's score against a test dictionary, from `Lexicon.evaluate`.
 
     Attributes:
         answers: A row for each test word, most confident first: `word`, `translation`,
             `confidence` and `right`. A word with no entry has no translation, and is not right.
+
+    Example:
+        >>> lexicon = il.build_lexicon(il.load_corpus(["sample"], "en", "de"))
+        >>> test = {"house": "Haus", "water": "Nass", "zebra": "Zebra", "yak": "Yak"}
+        >>> score = lexicon.evaluate(test)
+        >>> score.right, score.accuracy, score.coverage, score.precision
+        (1, 25.0, 50.0, 50.0)
+        >>> score.curve()["coverage"].tolist()
+        [25.0, 50.0]
+        >>> score.by_confidence()["answered"].tolist()[0]
+        2
+        >>> score.reliability(bins=1)["right"].tolist()
+        [0.5]
     """
 
     answers: pd.DataFrame
 
     @property
     def words(self) -> int:
-        """The number of test words."""
+        """Count the test words."""
         return len(self.answers)
 
     @property
     def answered(self) -> int:
-        """The number of test words that have an entry."""
+        """Count the test words that have an entry."""
         return int(self.answers["translation"].notna().sum())
 
     @property
     def right(self) -> int:
-        """The number of test words whose first choice is in the dictionary."""
+        """Count the test words whose first choice is in the dictionary."""
         return int(self.answers["right"].sum())
 
     @property
     def accuracy(self) -> float:
-        """The share of all the test words that are right."""
+        """Return the percentage of all the test words that are right."""
         return _percent(self.right, self.words)
 
     @property
     def coverage(self) -> float:
-        """The share of the test words that have an entry."""
+        """Return the percentage of the test words that have an entry."""
         return _percent(self.answered, self.words)
 
     @property
     def precision(self) -> float:
-        """The share of the answers that are right."""
+        """Return the percentage of the answered words that are right."""
         return _percent(self.right, self.answered)
 
     def curve(self) -> pd.DataFrame:
-        """Precision against coverage, as answers are added from the most confident down."""
+        """Trace precision against coverage, adding answers from the most confident down.
+
+        Returns:
+            A row for each answer: its `confidence`, from 0 to 1; the number `answered` so far; and
+            their `coverage` and `precision`, in percent.
+        """
         answers = self.answers[: self.answered]
         kept = np.arange(len(answers)) + 1
         curve = answers[["confidence"]].assign(answered=kept)
@@ -67,22 +86,33 @@ class LexiconScore:
         return curve
 
     def by_confidence(self) -> pd.DataFrame:
-        """The score that is left at some values of `min_confidence`."""
+        """Score the answers that pass each of several confidence thresholds.
+
+        Returns:
+            A row for each `min_confidence`: the numbers `answered` and `right`, and `coverage` and
+            `precision` in percent.
+        """
         rows = []
-        for level in _LEVELS:
+        for level in _CONFIDENCE_LEVELS:
             right = self.answers["right"][self.answers["confidence"] >= level]
             coverage = _percent(len(right), self.words)
-            rows.append(
-                (level, len(right), right.sum(), coverage, _percent(right.sum(), len(right)))
-            )
+            precision = _percent(right.sum(), len(right))
+            rows.append((level, len(right), right.sum(), coverage, precision))
         columns = ["min_confidence", "answered", "right", "coverage", "precision"]
         return pd.DataFrame(rows, columns=columns).set_index("min_confidence")
 
     @type_checked
     def reliability(self, bins: int = 8) -> pd.DataFrame:
-        """The mean confidence and the share that is right, both from 0 to 1, in equal groups."""
-        if bins < 1:
-            raise InputError(f"bins must be at least 1, not {bins}")
+        """Measure the calibration of the confidence, for a reliability diagram.
+
+        Args:
+            bins: The number of groups of equal size into which the answers are sorted.
+
+        Returns:
+            A row for each group, the least confident first: its mean `confidence` and the share
+            that is `right`, both from 0 to 1, and its number of `words`.
+        """
+        require_at_least("bins", bins, 1)
         answers = self.answers[: self.answered][::-1]
         groups = np.arange(len(answers)) * bins // max(len(answers), 1)
         table = answers.groupby(groups).agg(
@@ -97,8 +127,8 @@ class LexiconScore:
         )
 
 
-def score_choices(choices: pd.DataFrame, test: Mapping[str, Set[str]]) -> LexiconScore:
-    """`choices` has one row a word, and its keys are like those of `test`."""
+def score_first_choices(choices: pd.DataFrame, test: Mapping[str, Set[str]]) -> LexiconScore:
+    """Score one translation a word against a dictionary with the same lookup keys."""
     answers = pd.DataFrame({"word": sorted(test)})
     answers = answers.merge(choices[["word", "translation", "confidence"]], how="left", on="word")
     pairs = zip(answers["word"], answers["translation"], strict=True)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import isolingua as il
-from isolingua.lexicon.from_mapping import lexicon as lexicon_of_mapping
 
 pytestmark = pytest.mark.slow
 
@@ -14,8 +13,8 @@ def lexicon(corpus, mapping):
     return il.build_lexicon(corpus, ("en", "de"), mapping=mapping)
 
 
-def test_the_table_has_the_columns_of_both(lexicon, sample_lexicon, mapping):
-    assert set(lexicon.table) == {*sample_lexicon.table, *lexicon_of_mapping(mapping)}
+def test_the_table_has_the_columns_of_both(lexicon, sample_lexicon):
+    assert set(lexicon.table) == {*sample_lexicon.table, "sense", "score", "word_links", "encoded"}
     assert set(lexicon.table["word"]) == set(sample_lexicon.table["word"])
     assert lexicon.table.drop(columns="score").notna().all(axis=None)
     assert not lexicon.table.duplicated(["word", "sense", "translation"]).any()
@@ -38,7 +37,9 @@ def test_a_guess_is_marked(lexicon):
 
 def test_without_link_weight_the_vectors_decide(corpus, mapping):
     table = il.build_lexicon(corpus, ("en", "de"), mapping=mapping, link_weight=0, top=1).table
-    both = table.merge(lexicon_of_mapping(mapping, top=1), on=["word", "sense"])
+    words, scores = mapping.index().search(mapping.map_source(mapping.pairs.x), 1)
+    nearest = mapping.pairs.table.assign(translation=words[:, 0], score=scores[:, 0])
+    both = table.merge(nearest, on=["word", "sense"])
     assert len(both) > 100
     assert both["translation_x"].tolist() == both["translation_y"].tolist()
     assert both["score_x"].tolist() == pytest.approx(both["score_y"].tolist(), abs=1e-4)
@@ -72,7 +73,7 @@ def test_grouping_merges_the_senses(lexicon):
 
 def test_a_mapping_can_be_added_later(lexicon, sample_lexicon, mapping):
     assert sample_lexicon.with_mapping(mapping).table.equals(lexicon.table)
-    with pytest.raises(il.InputError, match="finite"):
+    with pytest.raises(il.InputError, match="link_weight must be 0 or more"):
         sample_lexicon.with_mapping(mapping, float("nan"))
 
 

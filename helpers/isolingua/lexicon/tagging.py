@@ -1,0 +1,215 @@
+"""Tag and truecase the tokens of one language of a corpus."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import regex
+
+from isolingua.lexicon.function_words import function_word_mask
+from isolingua.lexicon.headwords import base_form, is_lower_case_word, join_words, lookup_key
+from isolingua.lexicon.spans import Spans, count_ngrams, hash_spans, ngram_spans, span_words
+from isolingua.text.languages import language_of
+from isolingua.text.words import UNSPACED, Tokens
+
+# The tags of tokens.
+SYMBOL = 0
+NUMBER = 1
+FUNCTION = 2
+CONTENT = 3
+
+# A line is in title case or in capitals if more than this share of its content words are. It needs
+# a few of them, so that a lone name or acronym is not taken for a heading.
+HEADING_SHARE = 0.8
+MIN_TITLE_CASE_WORDS = 3
+MIN_UPPER_CASE_WORDS = 2
+# A character is part of a longer word if this share of its occurrences have the same neighbour.
+BOUND_SHARE = 0.9
+
+_LETTER = regex.compile(r"\p{L}")
+_DIGIT = regex.compile(r"\p{N}")
+_OUTER_SYMBOLS = regex.compile(r"^[^\p{L}\p{N}]+|[^\p{L}\p{M}\p{N}]+$")
+# The marks after which any word may be capitalized.
+_SENTENCE_OPENERS = frozenset(".!?:…\"“„«'‘¿¡-–—•*[")
+
+
+def _tag_by_characters(key: str) -> int:
+    """Tag a key as a content word, a number or a symbol."""
+    if _LETTER.search(key):
+        return CONTENT
+    return NUMBER if _DIGIT.search(key) else SYMBOL
+
+
+def _as_mask(values: Sequence[object]) -> np.ndarray:
+    """Return the values' truth as a Boolean array."""
+    return np.array([bool(value) for value in values], bool)
+
+
+class TaggedText:
+    """One language of a corpus. Its masks have a value for each token of the whole text.
+
+    Attributes:
+        sentences: The text as it was written.
+        language: The language's code, if it is known.
+        surface: The tokens in their own case.
+        keys: The tokens as lookup keys.
+        counts: The occurrences of each key.
+        line_of: The line of each token.
+        tags: `CONTENT`, `FUNCTION`, `NUMBER` or `SYMBOL` for each token.
+    """
+
+    def __init__(self, sentences: Sequence[str], tokens: Tokens, language: str | None) -> None:
+        self.sentences = sentences
+        self._base_forms: dict[str, str] = {}
+        language = language or tokens.language
+        self.language = language and language_of(language)
+        if tokens.tokenizer == "spaces":
+            words = [_OUTER_SYMBOLS.sub("", word) or word for word in tokens.vocabulary]
+            tokens = replace(tokens, vocabulary=words)
+        self.surface = tokens
+
+        keys = [lookup_key(word, self.language) or "-" for word in tokens.vocabulary]
+        self._key_of_surface, vocabulary = pd.factorize(np.array(keys, object))
+        ids = self._key_of_surface.astype(np.int32)[tokens.ids]
+        self.keys = replace(tokens, vocabulary=vocabulary.tolist(), ids=ids)
+        self.counts = np.bincount(ids, minlength=len(vocabulary))
+        self.line_of = np.repeat(np.arange(len(tokens), dtype=np.int32), tokens.lengths)
+
+        tags = np.array([_tag_by_characters(key) for key in vocabulary], np.int8)
+        has_letters = tags == CONTENT
+        word_counts = self.counts * has_letters
+        is_function = function_word_mask(self.keys.vocabulary, word_counts, self.language)
+        tags[has_letters & is_function] = FUNCTION
+        self.tags = tags[ids]
+        self.tags[self._acronym_mask()] = CONTENT  # WHO is not who, nor US us
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    def _heading_mask(self, marked: np.ndarray, min_words: int) -> np.ndarray:
+        """Mark every token of the lines in which nearly all content words are marked."""
+        is_content = self.tags == CONTENT
+        lines = len(self.surface)
+        words = np.bincount(self.line_of[is_content], minlength=lines)
+        marks = np.bincount(self.line_of[is_content & marked], minlength=lines)
+        is_heading = (words >= min_words) & (marks > HEADING_SHARE * words)
+        return is_heading[self.line_of]
+
+    def _acronym_mask(self) -> np.ndarray:
+        """Mark the upper-case tokens, except in lines that are all in upper case."""
+        in_capitals = [word.isupper() and word[1:].isupper() for word in self.surface.vocabulary]
+        is_upper = _as_mask(in_capitals)[self.surface.ids]
+        return is_upper & ~self._heading_mask(is_upper, MIN_UPPER_CASE_WORDS)
+
+    @cached_property
+    def starts_line(self) -> np.ndarray:
+        """Mark the first token of each line. One more value marks the end of the text."""
+        starts = np.zeros(len(self) + 1, bool)
+        starts[self.surface.offsets] = True
+        return starts
+
+    @cached_property
+    def is_unspaced(self) -> np.ndarray:
+        """Mark the tokens of scripts that are written without spaces, such as Chinese."""
+        return _as_mask([UNSPACED.match(key) for key in self.keys.vocabulary])[self.keys.ids]
+
+    @cached_property
+    def is_single_character(self) -> np.ndarray:
+        """Mark the one-character content words of unspaced scripts, which are often affixes."""
+        is_short = _as_mask([len(key) == 1 for key in self.keys.vocabulary])[self.keys.ids]
+        return is_short & self.is_unspaced & (self.tags == CONTENT)
+
+    @cached_property
+    def is_bound_to_next(self) -> np.ndarray:
+        """Mark each token that forms, with the next, a word that ICU's dictionary lacks.
+
+        One of the two is then a single character that hardly occurs without the other.
+        """
+        is_content = self.is_unspaced & (self.tags == CONTENT)
+        starts = np.flatnonzero(is_content[:-1] & is_content[1:] & ~self.starts_line[1:-1])
+        bigram_counts = count_ngrams(self.keys.ids, ngram_spans(starts, 2))
+        is_bound = np.zeros(len(self), bool)
+        for tokens in (starts, starts + 1):
+            is_usual = bigram_counts >= BOUND_SHARE * self.counts[self.keys.ids[tokens]]
+            is_bound[starts] |= self.is_single_character[tokens] & is_usual & (bigram_counts > 1)
+        return is_bound
+
+    @cached_property
+    def has_positional_capital(self) -> np.ndarray:
+        """Mark the tokens that may be capitalized only as a first word or in a heading."""
+        vocabulary = self.surface.vocabulary
+        ids = self.surface.ids
+        has_capital = _as_mask([word[0].isupper() for word in vocabulary])[ids]
+        rest_is_lower = _as_mask([word[1:] == word[1:].lower() for word in vocabulary])[ids]
+        is_opener = _as_mask([word in _SENTENCE_OPENERS for word in vocabulary])[ids]
+        is_first = self.starts_line[:-1] | np.roll(is_opener, 1)
+        in_title = self._heading_mask(has_capital, MIN_TITLE_CASE_WORDS)
+        in_capitals = self._heading_mask(has_capital & ~rest_is_lower, MIN_UPPER_CASE_WORDS)
+        return has_capital & (in_capitals | (rest_is_lower & (is_first | in_title)))
+
+    @cached_property
+    def _truecasing(self) -> tuple[list[str], np.ndarray]:
+        """Return a vocabulary of written forms, and the index in it of each key's usual form.
+
+        That is the form most often seen where position forces no capital. A word never seen there
+        is put in lower case if simplemma lists it so.
+        """
+        vocabulary = list(self.surface.vocabulary)
+        reliable_ids = self.surface.ids[~self.has_positional_capital]
+        counts = np.bincount(reliable_ids, minlength=len(vocabulary))
+        is_upper = _as_mask([word.isupper() for word in vocabulary])
+        order = np.lexsort((~is_upper, counts))
+        usual = np.zeros(len(self.counts), np.int32)
+        usual[self._key_of_surface[order]] = order  # the last one assigned is the most frequent
+        for key_id in np.flatnonzero((counts[usual] == 0) & (self.counts > 0)).tolist():
+            key = self.keys.vocabulary[key_id]
+            if is_lower_case_word(key, self.language):
+                usual[key_id] = len(vocabulary)
+                vocabulary.append(key)
+        return vocabulary, usual
+
+    @cached_property
+    def truecased(self) -> Tokens:
+        """Return the tokens, with each word's usual form in place of a positional capital."""
+        vocabulary, usual = self._truecasing
+        ids = np.where(self.has_positional_capital, usual[self.keys.ids], self.surface.ids)
+        return replace(self.surface, vocabulary=vocabulary, ids=ids)
+
+    @cached_property
+    def usual_forms(self) -> dict[str, str]:
+        """Map each key to its most frequent written form."""
+        vocabulary, usual = self._truecasing
+        forms = [vocabulary[index] for index in usual.tolist()]
+        return dict(zip(self.keys.vocabulary, forms, strict=True))
+
+    def sentence_ids(self) -> np.ndarray:
+        """Number the lines so that copies of a sentence share a number."""
+        ids, _ = pd.factorize(np.array(self.sentences, object))
+        return ids
+
+    def hashes(self, spans: Spans) -> np.ndarray:
+        """Hash each span's keys, so that the same phrase has the same number in any case."""
+        return hash_spans(self.keys.ids, spans)
+
+    def base_forms(self, spans: Spans) -> list[str]:
+        """Lemmatize each span.
+
+        Lemmatizing a phrase word by word would break its agreement. So a phrase gets the least
+        inflected of its variants among these spans.
+        """
+        bases = self._base_forms
+        phrases = []
+        least_inflected: dict[tuple[str, ...], tuple[int, str]] = {}
+        for words in span_words(self.truecased, spans):
+            for word in words:
+                if word not in bases:
+                    bases[word] = base_form(word, self.language)
+            lemmas = tuple(bases[word] for word in words)
+            phrases.append(lemmas)
+            if len(words) > 1:
+                inflections = sum(word != bases[word] for word in words)
+                variant = (inflections, join_words(words))
+                least_inflected[lemmas] = min(variant, least_inflected.get(lemmas, variant))
+        return [lemmas[0] if len(lemmas) == 1 else least_inflected[lemmas][1] for lemmas in phrases]
