@@ -25,8 +25,8 @@ class Cost(NamedTuple):
     rate: float  # the encoder's operations a second
 
 
-def papers_way(pairs: int) -> float:
-    """The seconds for every sentence, padded to 150 pieces, through transformers as it comes."""
+def time_papers_way(pairs: int) -> float:
+    """Time plain transformers on sentences padded to 150 pieces, scaled up to the corpus."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 
@@ -48,8 +48,8 @@ def papers_way(pairs: int) -> float:
     return total
 
 
-def operations(encoder: "Encoder", lengths: "np.ndarray") -> int:
-    """The multiplications and additions that a BERT takes for sentences of these lengths."""
+def count_operations(encoder: "Encoder", lengths: "np.ndarray") -> int:
+    """Count the multiplications and additions of a BERT on sentences of these lengths."""
     from isolingua.encoding.transformer import TransformerEncoder
 
     if not isinstance(encoder, TransformerEncoder):
@@ -62,7 +62,7 @@ def operations(encoder: "Encoder", lengths: "np.ndarray") -> int:
     return int((per_piece * lengths).sum())
 
 
-def ours(quota: int | str, sample_pieces: int) -> Cost:
+def time_ours(quota: int | str, sample_pieces: int) -> Cost:
     import numpy as np
 
     pair = book_pair()
@@ -80,7 +80,7 @@ def ours(quota: int | str, sample_pieces: int) -> Cost:
             _, averaging = timed(text.means, links[side].to_numpy(), groups, len(words))
             scale = text.costs[plan.pairs].sum() / text.costs[sample].sum()
             seconds += loading + scale * (encoding + averaging)
-            total_operations += operations(text.encoder, text.costs[sample])
+            total_operations += count_operations(text.encoder, text.costs[sample])
             total_encoding += encoding
     return Cost(seconds, plan.pieces, total_operations / total_encoding)
 
@@ -91,7 +91,7 @@ def best_of_six(work: Callable[[], object]) -> float:
 
 
 def product_rates() -> dict[str, float]:
-    """Operations a second in a large float32 product, by each library at hand."""
+    """Measure each library's operations a second in a large float32 matrix product."""
     import torch
 
     size = 2048
@@ -108,9 +108,8 @@ def product_rates() -> dict[str, float]:
 
 
 def compare_precision(quotas: list[str]) -> None:
-    """Each quota's P@1 on the first one's queries, and its paired gain over the first."""
+    """Print each quota's P@1 on the first one's queries, and its paired gain over the first."""
     import isolingua as il
-    from isolingua.intervals import paired
 
     pair = book_pair()
     first_hits: dict[str, pd.Series] = {}
@@ -122,7 +121,7 @@ def compare_precision(quotas: list[str]) -> None:
             result = il.evaluate(mapping, pair.test, protocol=protocol, queries=queries)
             hits = result.details["hit"]
             first_hits.setdefault(protocol, hits)
-            test = paired(hits, first_hits[protocol])
+            test = il.paired(hits, first_hits[protocol])
             gain = f"{test['gain']:+.1f} ({test['low']:+.1f} to {test['high']:+.1f})"
             print(f"quota {quota}, {protocol}: P@1 {result.p1:.1f} on {len(hits)} queries; {gain}")
 
@@ -131,10 +130,10 @@ def compare_speed(pairs: int, pieces: int) -> None:
     rates, _ = isolated(product_rates)
     best_rate = max(rates.values())
     print("GFLOPS:", {name: round(rate / 1e9) for name, rate in rates.items()})
-    baseline, peak = isolated(papers_way, pairs)
+    baseline, peak = isolated(time_papers_way, pairs)
     report("the paper's way", baseline, peak)
     for quota in (5, "all"):
-        cost, peak = isolated(ours, quota, pieces)
+        cost, peak = isolated(time_ours, quota, pieces)
         notes = [
             f"{baseline / cost.seconds:.1f}x",
             f"{cost.pieces:,} pieces",

@@ -13,19 +13,19 @@ TOP = 5
 BLOCK_ROWS = 250
 
 
-def spaces() -> tuple[np.ndarray, np.ndarray]:
-    """Unrelated random vectors: with no clear winners, few candidates can be ruled out."""
+def random_spaces() -> tuple[np.ndarray, np.ndarray]:
+    """Draw unrelated unit vectors. With no clear winners, few candidates can be ruled out."""
     both = np.random.default_rng(0).standard_normal((2, WORDS, WIDTH), np.float32)
     squared_lengths = np.einsum("swd,swd->sw", both, both)  # with no copy to raise the peak memory
     both /= np.sqrt(squared_lengths)[..., None]
     return both[0], both[1]
 
 
-def ours() -> tuple[np.ndarray, float]:
-    """The rows of each query's best targets, and the seconds."""
-    from isolingua.spaces.retrieval import Index
+def time_index() -> tuple[np.ndarray, float]:
+    """Return the rows of each query's best targets by `Index`, and the seconds."""
+    from isolingua import Index
 
-    x, y = spaces()
+    x, y = random_spaces()
     labels = [str(row) for row in range(WORDS)]
     index, indexing = timed(Index, labels, y, sources=x, k=NEIGHBOURS)
     (words, _), searching = timed(index.search, x[:QUERIES], TOP)
@@ -50,9 +50,9 @@ def plain_search(queries: np.ndarray, y: np.ndarray, hubness: np.ndarray) -> np.
     return best
 
 
-def plain(share: float) -> tuple[np.ndarray, float]:
-    """Every block of the hubness costs the same, so a share of them gives the time of all."""
-    x, y = spaces()
+def time_plain(share: float) -> tuple[np.ndarray, float]:
+    """Do the same with plain CSLS. The time for a `share` of the hubness is scaled up to all."""
+    x, y = random_spaces()
     block_starts = range(0, int(WORDS * share), BLOCK_ROWS)
     hubness, hubness_seconds = timed(plain_hubness, x, y, block_starts)
     best, search_seconds = timed(plain_search, x[:QUERIES], y, hubness)
@@ -67,10 +67,10 @@ def main() -> None:
     )
     share = parser.parse_args().share
 
-    (found, seconds), peak = isolated(ours)
+    (found, seconds), peak = isolated(time_index)
     report("isolingua", seconds, peak)
 
-    (expected, seconds), peak = isolated(plain, share)
+    (expected, seconds), peak = isolated(time_plain, share)
     same_answers = (np.sort(found) == np.sort(expected)).all(axis=1)
     note = f"{same_answers.mean():.1%} the same" if share == 1 else "scaled up"
     report("plain", seconds, peak, note)

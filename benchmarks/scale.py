@@ -14,19 +14,18 @@ def write_copies(folder: Path, copies: int) -> None:
 
 
 def stages(folder: Path) -> dict[str, float]:
-    """The seconds of each stage."""
+    """Return the seconds that each stage takes."""
     import isolingua as il
-    from isolingua.spaces.building import plan_anchors
 
     options = book_pair().options
     options["senses"] = False
     # A first, tiny run keeps imports and compilation out of the times.
     tiny = il.read_parallel(["the house"] * 9, ["das Haus"] * 9)
-    plan_anchors(tiny, il.align(tiny), **options)
+    il.plan_anchors(tiny, il.align(tiny), **options)
 
     corpus, reading = timed(il.read_parallel, folder / "source", folder / "target")
     links, aligning = timed(il.align, corpus)
-    _, selecting = timed(plan_anchors, corpus, links, **options)
+    _, selecting = timed(il.plan_anchors, corpus, links, **options)
     return {"read": reading, "align": aligning, "select": selecting}
 
 

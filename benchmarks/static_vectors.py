@@ -18,7 +18,7 @@ FALSE_FRIEND_EVERY = 3  # and one in so many of those means something else
 
 
 def write_planted(folder: Path, words: int) -> None:
-    """A noisy rotation of random vectors, and a test dictionary of words that are spelt apart."""
+    """Write a noisy rotation of random vectors, and test words that are spelt differently."""
     random = np.random.default_rng(0)
     x = random.standard_normal((words, WIDTH), np.float32)
     rotation, _ = np.linalg.qr(random.standard_normal((WIDTH, WIDTH), np.float32))
@@ -40,7 +40,7 @@ def write_planted(folder: Path, words: int) -> None:
 
 
 def run(files: list[Path], words: int, out: Path) -> tuple[str, float]:
-    """The score with the seconds of each step, and the seconds of all."""
+    """Read, map, evaluate and save. Return a note of the score and the steps, and the seconds."""
     start = time.perf_counter()
     source = il.read_vectors(files[0], limit=words)
     target = il.read_vectors(files[1], limit=words)

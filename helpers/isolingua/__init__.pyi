@@ -63,10 +63,10 @@ from .spaces.evaluation import precision as precision
 from .spaces.geometry import describe_geometry as describe_geometry
 from .spaces.geometry import isometry as isometry
 from .spaces.geometry import isotropy as isotropy
+from .spaces.geometry import procrustes as procrustes
 from .spaces.geometry import relational_similarity as relational_similarity
 from .spaces.mapping import fit_mapping as fit_mapping
 from .spaces.mapping import load_mapping as load_mapping
-from .spaces.maps import procrustes as procrustes
 from .spaces.normalization import iterative_normalize as iterative_normalize
 from .spaces.plan import Plan as Plan
 from .spaces.retrieval import Index as Index

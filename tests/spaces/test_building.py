@@ -226,6 +226,28 @@ def test_the_signature_has_every_option_with_its_default(function):
     assert defaults == AnchorOptions().model_dump()
 
 
+def test_every_option_reaches_the_plan_and_the_anchors(corpus, links, berts):
+    options = {
+        "layers": [1],
+        "max_length": 20,
+        "subwords": True,
+        "min_count": 3,
+        "max_count": 9,
+        "quota": 2,
+        "senses": True,
+        "sense_method": "translations",
+        "sense_threshold": 999,
+        "sense_quota": 8,
+        "stop_words": ["the"],
+        "disjoint": True,
+        "selection": "random",
+        "budget": 900,
+        "seed": 7,
+    }
+    assert plan_anchors(corpus, links, *berts, **options).options.model_dump() == options
+    assert options.items() <= build_anchors(corpus, links, *berts, **options).settings.items()
+
+
 def test_the_docstring_describes_every_option_as_the_settings_do():
     docstring = " ".join(build_anchors.__doc__.split())
     for name, field in AnchorOptions.model_fields.items():

@@ -11,7 +11,7 @@ from isolingua.datasets.corpora import load_corpus
 from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.spaces.building import plan_anchors
-from isolingua.spaces.encoder_order import pieces_a_word, seems_swapped, warn_if_swapped
+from isolingua.spaces.encoder_order import pieces_per_word, seems_swapped, warn_if_swapped
 from isolingua.spaces.word_rules import WordRules
 
 ENGLISH = "google-bert/bert-base-uncased"
@@ -57,7 +57,7 @@ def test_the_right_order_and_one_encoder_for_both_sides_get_no_warning(corpus, l
 
 
 def test_a_script_that_the_encoder_lacks_does_not_look_cheap(berts):
-    assert pieces_a_word(load_encoder(berts[0]), {"house": 3, "بيت": 1}) == (3 * 1 + 6) / 4
+    assert pieces_per_word(load_encoder(berts[0]), {"house": 3, "بيت": 1}) == (3 * 1 + 6) / 4
 
 
 @pytest.mark.parametrize(

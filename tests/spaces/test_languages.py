@@ -11,7 +11,6 @@ from transformers import BertConfig, BertModel, BertTokenizer
 
 import isolingua as il
 from isolingua.encoding.encoders import load_encoder
-from isolingua.lexicon.from_mapping import lexicon
 from isolingua.spaces.building import plan_anchors
 from isolingua.spaces.context import from_monolingual, in_context, sentence_vectors
 from isolingua.spaces.static import input_embeddings, train_fasttext
@@ -228,9 +227,9 @@ def test_a_plan_folds_its_words_and_stop_words_by_language(text, model):
     assert "ışık" not in clustered
 
 
-def test_the_lexicon_is_of_the_same_words(from_chinese):
-    entries = lexicon(from_chinese, top=1).set_index("word")["translation"]
-    assert entries[list(CHINESE_OF.values())].tolist() == list(CHINESE_OF)
+def test_a_list_is_translated_under_the_same_keys(from_chinese):
+    entries = from_chinese.translate(list(CHINESE_OF.values()), top=1)
+    assert entries["translation"].tolist() == list(CHINESE_OF)
 
 
 @pytest.mark.slow

@@ -6,10 +6,8 @@ import numpy as np
 import pytest
 
 import isolingua as il
-from isolingua.lexicon.from_mapping import lexicon
 from isolingua.spaces.evaluation import precision
-from isolingua.spaces.mapping import METHODS
-from isolingua.spaces.methods import Fit, Method
+from isolingua.spaces.methods import METHODS, Fit, MappingMethod
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -28,7 +26,7 @@ def test_a_new_method_is_a_function_and_a_row(planted, held_out, monkeypatch):
     def scaled(spaces, factor):
         return Fit(factor * il.procrustes(spaces.x, spaces.y))
 
-    monkeypatch.setitem(METHODS, "scaled", Method(scaled, strength=2))
+    monkeypatch.setitem(METHODS, "scaled", MappingMethod(scaled, strength=2))
     mapping = il.fit_mapping(planted, exclude=held_out, method="scaled")
     assert np.allclose(mapping.matrix, 2 * il.fit_mapping(planted, exclude=held_out).matrix)
     assert "|scaled:2|" in il.evaluate(mapping, held_out).signature
@@ -61,8 +59,8 @@ def test_the_link_weight_is_added_to_the_linked_candidate(planted, held_out):
     mapping = il.fit_mapping(planted, exclude=held_out)
 
     def scores(link_weight):
-        entries = lexicon(mapping, top=200, link_weight=link_weight)
-        return entries[entries["word"] == "e0"].set_index("translation")["score"]
+        entries = mapping.translate("e0", top=200, link_weight=link_weight)
+        return entries.set_index("translation")["score"]
 
     gain = scores(0.25) - scores(0)
     assert gain["f100"] == pytest.approx(0.25, abs=1e-5)
@@ -71,8 +69,8 @@ def test_the_link_weight_is_added_to_the_linked_candidate(planted, held_out):
 
 
 def test_each_sense_follows_its_own_links(mapping):
-    entries = lexicon(mapping, top=1, link_weight=99)
     senses = mapping.anchors.splits.table
+    entries = mapping.translate(senses["word"].unique(), top=1, link_weight=99)
     both = entries.merge(senses, on=["word", "sense"], suffixes=("", "_linked"))
     assert len(both) >= 4
     assert both["translation"].equals(both["translation_linked"])

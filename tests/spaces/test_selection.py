@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isolingua.spaces.selection import at_most, greedy_cover
+from isolingua.spaces.selection import cap_occurrences, greedy_cover
 
 WORDS = 6
 QUOTA = 2
@@ -43,7 +43,7 @@ def test_the_lazy_cover_is_the_plain_greedy_one(rows):
     assert chosen.tolist() == plain_greedy_cover(sentences, costs)
 
 
-def test_at_most_caps_each_word():
+def test_each_word_is_capped():
     words = np.array([0] * 9 + [1] * 2)
-    kept = words[at_most(words, 4, seed=0)]
+    kept = words[cap_occurrences(words, 4, seed=0)]
     assert np.bincount(kept).tolist() == [4, 2]

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import isolingua as il
-from isolingua.lexicon.from_mapping import lexicon
 
 
 @pytest.fixture
@@ -73,11 +72,10 @@ def test_bad_arguments_are_named(rotation, options, message):
 
 
 @pytest.mark.slow
-def test_a_weighted_list_agrees_with_the_lexicon_for_every_sense(mapping):
-    entries = lexicon(mapping, 2, 0.5)
-    table = mapping.translate(entries["word"].unique(), top=2, link_weight=0.5)
-    assert table["sense"].max() > 1
-    pd.testing.assert_frame_equal(table, entries[list(table)])
+def test_a_weighted_list_agrees_with_the_evaluation(mapping, gold):
+    details = il.evaluate(mapping, gold, protocol="independent", link_weight=0.5).details
+    table = mapping.translate(details.index, top=1, link_weight=0.5)
+    assert table.loc[table["sense"] == 1, "translation"].tolist() == details["answer"].tolist()
 
 
 @pytest.mark.slow

@@ -6,7 +6,6 @@ from scipy.stats import ortho_group
 
 import isolingua as il
 from isolingua.io import store
-from isolingua.lexicon.from_mapping import lexicon
 from isolingua.spaces.methods import METHODS
 from isolingua.spaces.vector_mapping import map_vectors
 
@@ -150,7 +149,7 @@ def test_it_is_stored_in_format_2_and_comes_back_the_same(mapped, planted, tmp_p
     assert format_version(tmp_path / "linked") == 1
     loaded = il.load_mapping(tmp_path / "static")
     assert il.evaluate(loaded, TEST).row() == il.evaluate(mapped, TEST).row()
-    assert lexicon(loaded, 1, 0.5).equals(lexicon(mapped, 1))
+    assert loaded.translate(list(TEST)).equals(mapped.translate(list(TEST)))
 
 
 def test_a_mapping_of_format_2_still_opens():

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import isolingua as il
-from isolingua.lexicon.from_mapping import lexicon
 from isolingua.spaces.building import plan_anchors
 from isolingua.spaces.context import from_monolingual, in_context, sentence_vectors
 from isolingua.spaces.evaluation import precision
@@ -29,12 +28,9 @@ def calls(corpus, links, berts, anchors, mapping, gold):
     return [
         (il.build_anchors, inputs | {"device": "cpu", "scheduler": None, "quota": 5}),
         (plan_anchors, inputs | {"device": "cpu", "layers": None}),
-        (plan.links_of, {"words": ["river"]}),
-        (plan.with_words, {"links": plan.used}),
-        (plan.vectors, {"links": plan.used, "side": "source"}),
         (plan.occurrences, {"word": "river"}),
-        (plan.encode, {"scheduler": None}),
         (anchors.at, {"level": "word"}),
+        (anchors.transformed, {"function": abs}),
         (anchors.save, {"path": "anchors.npz"}),
         (il.load_anchors, {"path": "anchors.npz"}),
         (il.load_mapping, {"path": "mapping.npz"}),
@@ -48,7 +44,6 @@ def calls(corpus, links, berts, anchors, mapping, gold):
         (mapping.map_source, {"x": X}),
         (mapping.map_target, {"y": X[:, :24]}),
         (mapping.save, {"path": "mapping.npz"}),
-        (lexicon, {"mapping": mapping, "top": 1, "link_weight": 0}),
         (precision, {"hits": [True]}),
         (il.procrustes, {"x": X, "y": X}),
         (il.iterative_normalize, {"x": X, "iterations": 1}),

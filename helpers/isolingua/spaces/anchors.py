@@ -1,7 +1,7 @@
 """Anchors: the mean vectors of words and senses in two languages, and their stored form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,8 @@ from isolingua.arguments import type_checked
 from isolingua.checked import require
 from isolingua.errors import InputError
 from isolingua.io import store
-from isolingua.spaces.word_rules import SIDES, WordRules, from_settings, with_aliases
+from isolingua.spaces.user_functions import Transformation, call_transformation, function_label
+from isolingua.spaces.word_rules import WordRules, rules_from_settings, with_aliases
 from isolingua.text.vectors import Vectors
 
 LEVELS = ("word", "sense")
@@ -23,12 +24,21 @@ _LINK_TYPES = {"word": str, "translation": str, "links": int}
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """Row `i` of `x` is the mean of a source word or sense; of `y`, of what it is linked to.
+    """Paired source and target vectors, one pair for each word or sense.
 
-    `table` has a row for each: `word`; `sense`, from 1 for the largest; `translation`, its most
-    frequent link; `links`, the word's count in the corpus; `encoded`, the occurrences averaged.
-    Words run from the most links to the fewest. A slice, a mask or a list of row numbers in
-    brackets selects some of the rows.
+    A slice, a mask or a list of row numbers in brackets selects some of the pairs.
+
+    Attributes:
+        table: A row for each pair: `word`; `sense`, from 1 for the largest; `translation`, its most
+            frequent link; `links`, the word's links in the corpus; and `encoded`, the occurrences
+            that were averaged. Words run from the most links to the fewest.
+        x: The mean vector of each source word or sense.
+        y: The mean vector of the target words that it is linked to.
+
+    Example:
+        >>> pairs = il.Pairs(pd.DataFrame({"word": ["bank", "river"]}), np.eye(2), np.eye(2))
+        >>> pairs[pairs.table["word"] == "river"].x.tolist()
+        [[0.0, 1.0]]
     """
 
     table: pd.DataFrame
@@ -53,6 +63,7 @@ class Pairs:
 
 
 def concatenate(parts: Sequence[Pairs]) -> Pairs:
+    """Join several sets of pairs, in order."""
     return Pairs(
         pd.concat([part.table for part in parts], ignore_index=True),
         np.concatenate([part.x for part in parts]),
@@ -62,7 +73,7 @@ def concatenate(parts: Sequence[Pairs]) -> Pairs:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Anchors:
-    """What `build_anchors` returns.
+    """The mean vectors of a parallel text's words and senses, from `build_anchors`.
 
     Attributes:
         words: One anchor a source word.
@@ -82,19 +93,41 @@ class Anchors:
 
     @property
     def has_links(self) -> bool:
-        """False for those of `map_vectors`, which come from no parallel text."""
+        """Whether they come from a parallel text. The anchors of `map_vectors` do not."""
         return self.settings.get("linked", True)
 
+    @property
+    def transformations(self) -> list[str]:
+        """The labels of the functions that `transformed` has applied, in order."""
+        return self.settings.get("transformations", [])
+
     def require_links(self, what: str) -> None:
+        """Refuse `what` if these anchors come from no parallel text."""
         if not self.has_links:
             raise InputError(
                 f"{what} needs the links of a parallel text, and a mapping from map_vectors() "
                 "has none"
             )
 
+    def require_untransformed(self, what: str) -> None:
+        """Refuse `what`, which brings new vectors, if they would skip a transformation."""
+        if self.transformations:
+            raise InputError(
+                f"{what} cannot be used with anchors that were transformed by "
+                f"{' and '.join(self.transformations)}: the function saw all the anchors at once, "
+                "and cannot be applied alike to a new vector. Fit on the untransformed anchors"
+            )
+
     @type_checked
     def at(self, level: str) -> Pairs:
-        """The anchors at the `word` or the `sense` level. An unsplit word is its own one sense."""
+        """Select the anchors of the words, or those of the senses.
+
+        Args:
+            level: `word`, or `sense`, at which a word that was not split is its own one sense.
+
+        Returns:
+            The pairs of vectors at that level.
+        """
         require("level", level, LEVELS)
         if level == "word":
             return self.words
@@ -107,11 +140,63 @@ class Anchors:
         return senses[np.argsort(word_rows, kind="stable")]
 
     @type_checked
+    def transformed(self, function: Transformation) -> "Anchors":
+        """Apply your own function, such as another normalization, to each language's vectors.
+
+        The function is called twice: with all the source's vectors, and with all the target's.
+        So words, senses and candidates share one transformation, even if it depends on the data,
+        as centring does. The rows come shuffled, so their order tells nothing of the pairs.
+
+        A mapping fitted on the result can be scored and saved, and translates the words that have
+        anchors. It refuses a new vector, such as a word in context, which the function never saw.
+        `fit_mapping` still normalizes afterwards; give it `iterations=0` to only scale the rows.
+
+        Args:
+            function: From an array of rows to an array with as many rows, of any width.
+
+        Returns:
+            New anchors. A score's signature names the function, with a digest of its results.
+
+        Example:
+            >>> corpus = il.load_corpus(["sample"], "en", "de")
+            >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+            >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
+            >>> centred = anchors.transformed(lambda rows: rows - rows.mean(axis=0))
+            >>> il.isotropy(anchors.words.x) > 0.1, il.isotropy(centred.words.x) > 0.1
+            (True, False)
+        """
+        self.require_links("transformed()")
+        pairs = self.words if self.splits is None else concatenate([self.words, self.splits])
+        source_words = pairs.table["word"].tolist()
+        target_words = [*pairs.table["translation"], *self.targets.words]
+        target_rows = np.concatenate([pairs.y, self.targets.array])
+        # Under one seed, the shuffled rows of the two sides could still line up.
+        x = call_transformation(function, pairs.x, source_words, seed=0)
+        y = call_transformation(function, target_rows, target_words, seed=1)
+
+        pairs = Pairs(pairs.table, x, y[: len(pairs)])
+        settings = dict(self.settings)
+        settings.pop("encoder_keys", None)  # these vectors are no encoder's
+        settings["transformations"] = [*self.transformations, function_label(function, x, y)]
+        return replace(
+            self,
+            words=pairs[: len(self.words)],
+            splits=None if self.splits is None else pairs[len(self.words) :],
+            targets=Vectors(self.targets.words, y[len(pairs) :]),
+            settings=settings,
+        )
+
+    def vectors_of(self, side: str) -> list[np.ndarray]:
+        """Return all the arrays of the `source` or the `target` side."""
+        levels = [pairs for pairs in (self.words, self.splits) if pairs is not None]
+        if side == "source":
+            return [pairs.x for pairs in levels]
+        return [*(pairs.y for pairs in levels), self.targets.array]
+
     def word_rules(self, side: str) -> WordRules:
-        """How a word of the `source` or the `target` side is looked up in these anchors."""
-        require("side", side, SIDES)
+        """Return the rules by which words of the `source` or the `target` side are looked up."""
         vocabulary = self.words.table["word"] if side == "source" else self.target_words
-        return with_aliases(from_settings(self.settings, side), vocabulary)
+        return with_aliases(rules_from_settings(self.settings, side), vocabulary)
 
     @cached_property
     def target_words(self) -> frozenset[str]:
@@ -130,13 +215,17 @@ class Anchors:
 
     @type_checked
     def save(self, path: str | Path) -> None:
-        """Write one .npz file, which `load_anchors` reads."""
+        """Write the anchors to one .npz file, which `load_anchors` reads.
+
+        Args:
+            path: The file to write or replace.
+        """
         self.require_links("a file of anchors")
         store.save(path, "anchors", to_arrays(self))
 
 
 def unlinked_anchors(source: Vectors, target: Vectors, fingerprint: str) -> Anchors:
-    """Static vectors as anchors. No word has a link, so `y` has no columns."""
+    """Wrap two sets of static vectors as anchors. No word has a link, so `y` has no columns."""
     table = pd.DataFrame({"word": source.words})
     table = table.assign(sense=1, translation="", links=0, encoded=0)
     return Anchors(
@@ -150,6 +239,7 @@ def unlinked_anchors(source: Vectors, target: Vectors, fingerprint: str) -> Anch
 
 
 def to_arrays(anchors: Anchors) -> store.Arrays:
+    """Convert anchors to the arrays that a file or the cache holds."""
     metadata = {
         "targets": list(anchors.targets.words),
         "link_counts": anchors.link_counts.to_dict("list"),
@@ -166,6 +256,7 @@ def to_arrays(anchors: Anchors) -> store.Arrays:
 
 
 def from_arrays(arrays: store.Arrays) -> Anchors:
+    """Rebuild anchors from the result of `to_arrays`."""
     metadata = store.from_json(arrays["anchors"])
 
     def read_pairs(name: str) -> Pairs:
@@ -184,6 +275,22 @@ def from_arrays(arrays: store.Arrays) -> Anchors:
 
 @type_checked
 def load_anchors(path: str | Path) -> Anchors:
-    """Read a file written by `anchors.save`. No code in it is ever run."""
+    """Read anchors from a file. No code in the file is ever run.
+
+    Args:
+        path: A file written by `Anchors.save`.
+
+    Returns:
+        The anchors as they were saved.
+
+    Example:
+        >>> corpus = il.load_corpus(["sample"], "en", "de")
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
+        >>> anchors.save("anchors.npz")
+        >>> table = il.load_anchors("anchors.npz").at("word").table
+        >>> table.set_index("word").loc["river", "translation"]
+        'fluss'
+    """
     with store.loading(path, "anchors") as arrays:
         return from_arrays(arrays)

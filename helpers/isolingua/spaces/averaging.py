@@ -8,20 +8,22 @@ from threadpoolctl import threadpool_limits
 
 from isolingua.compute.progress import progress
 from isolingua.encoding.encoded_text import EncodedText
+from isolingua.methods.anchor_means import anchor_means
 from isolingua.spaces.anchors import Anchors, Pairs, concatenate
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.plan import Plan, usable_counts
-from isolingua.spaces.selection import at_most
+from isolingua.spaces.selection import cap_occurrences
 from isolingua.text.vectors import Vectors
 
 
-def average(plan: Plan, settings: dict[str, Any]) -> Anchors:
+def average_anchors(plan: Plan, settings: dict[str, Any]) -> Anchors:
+    """Compute the anchors of a plan whose sentences have been encoded."""
     link_counts = _link_counts(plan)
     words = _word_anchors(plan, link_counts)
     return Anchors(
         words=words,
         splits=_sense_anchors(plan, words) if plan.options.senses else None,
-        targets=word_vectors(plan.target, plan.target_sentences, plan.options),
+        targets=_target_vectors(plan.target, plan.target_sentences, plan.options),
         link_counts=link_counts,
         settings=settings,
         report=_report(plan),
@@ -29,6 +31,7 @@ def average(plan: Plan, settings: dict[str, Any]) -> Anchors:
 
 
 def _report(plan: Plan) -> dict[str, int]:
+    """Count the work that was done, and the words that were skipped."""
     report = {
         "pairs": len(plan.costs),
         "pieces": int(plan.costs.sum()),
@@ -44,13 +47,14 @@ def _report(plan: Plan) -> dict[str, int]:
 
 
 def _link_counts(plan: Plan) -> pd.DataFrame:
-    """Each word's translations, most frequent first; of equals, the one linked earliest."""
+    """Count each pair of words' links, most frequent first; in a tie, the earliest first."""
     counts = plan.links.groupby(["word", "translation"], sort=False).size()
     counts = counts.sort_values(ascending=False, kind="stable")
     return plan.with_words(counts.reset_index(name="links"))
 
 
 def _word_anchors(plan: Plan, link_counts: pd.DataFrame) -> Pairs:
+    """Average each source word's linked occurrences, on both sides."""
     links = plan.used
     word_ids, groups, encoded = np.unique(links["word"], return_inverse=True, return_counts=True)
     words = [plan.source.words.vocabulary[word_id] for word_id in word_ids]
@@ -71,8 +75,10 @@ def _word_anchors(plan: Plan, link_counts: pd.DataFrame) -> Pairs:
 
 
 def _sense_anchors(plan: Plan, words: Pairs) -> Pairs:
+    """Cluster each frequent word, and average the senses of those that split."""
     # The clustering libraries take a second to import, which anchors without senses are spared.
-    from isolingua.spaces.senses import SENSE_METHODS, most_frequent
+    from isolingua.methods.senses import most_frequent
+    from isolingua.spaces.senses import SENSE_METHODS
 
     find_senses = SENSE_METHODS[plan.options.sense_method]
     clustered_links = plan.used[plan.clustered[plan.used["word"]]]
@@ -98,16 +104,12 @@ def _sense_anchors(plan: Plan, words: Pairs) -> Pairs:
                     "encoded": [len(rows) for rows in members],
                 }
             )
-            parts.append(Pairs(table, _means(x, members), _means(y, members)))
+            parts.append(Pairs(table, anchor_means(x, senses), anchor_means(y, senses)))
     return concatenate(parts)
 
 
-def _means(vectors: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
-    return np.stack([vectors[rows].mean(axis=0) for rows in members])
-
-
-def word_vectors(text: EncodedText, sentences: np.ndarray, options: AnchorOptions) -> Vectors:
-    """Each word's mean over these sentences, if the whole text has it `min_count` times."""
+def _target_vectors(text: EncodedText, sentences: np.ndarray, options: AnchorOptions) -> Vectors:
+    """Average each word over these sentences, if the whole text has it `min_count` times."""
     text.encode(sentences)
     ids = text.words.ids
     counts = usable_counts(text)
@@ -115,7 +117,7 @@ def word_vectors(text: EncodedText, sentences: np.ndarray, options: AnchorOption
     in_chosen_sentence = np.repeat(is_chosen, text.words.lengths)
     is_frequent = counts[ids] >= options.min_count
     tokens = np.flatnonzero(text.usable & in_chosen_sentence & is_frequent)
-    tokens = tokens[at_most(ids[tokens], options.max_count, options.seed)]
+    tokens = tokens[cap_occurrences(ids[tokens], options.max_count, options.seed)]
 
     word_ids, groups = np.unique(ids[tokens], return_inverse=True)
     means = text.means(tokens, groups, len(word_ids))

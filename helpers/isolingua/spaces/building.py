@@ -1,24 +1,24 @@
-"""From linked text to anchors: the two entry points, their arguments and their cache key."""
+"""Build anchors from linked text: the two public functions, and their cache key."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Literal, ParamSpec, TypeVar
 
 from isolingua.arguments import require_type
 from isolingua.checked import require
 from isolingua.compute.cache import cached, digest
 from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.interface import Encoder
+from isolingua.errors import InputError
 from isolingua.io.store import Arrays
 from isolingua.spaces.anchors import Anchors, from_arrays, to_arrays
-from isolingua.spaces.averaging import average
+from isolingua.spaces.averaging import average_anchors
 from isolingua.spaces.encoder_order import warn_if_swapped
-from isolingua.spaces.inputs import require_device, require_scheduler
-from isolingua.spaces.options import AnchorOptions
+from isolingua.spaces.options import DEFAULTS, AnchorOptions
 from isolingua.spaces.plan import Plan, stop_list
-from isolingua.spaces.word_rules import rules_for_links, rules_of, to_settings
+from isolingua.spaces.word_rules import rules_for_links, rules_of, rules_to_settings
 from isolingua.text.checks import warn_about_corpus
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
@@ -32,8 +32,8 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 
-def _arguments_checked(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """`type_checked` for all but the options, which `AnchorOptions` checks and converts.
+def _check_arguments(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Check the types of the positional arguments. `AnchorOptions` checks and converts the rest.
 
     A misspelt keyword gets an InputError with the nearest name, in place of Python's TypeError.
     """
@@ -53,22 +53,20 @@ def _arguments_checked(function: Callable[Parameters, Result]) -> Callable[Param
     return checked
 
 
-def _options_among(arguments: Mapping[str, Any]) -> AnchorOptions:
-    values = {name: arguments[name] for name in AnchorOptions.model_fields}
-    return AnchorOptions(**values)
-
-
 def _load_encoders(
     source_model: str | Path, target_model: str | Path, options: AnchorOptions, device: str
 ) -> tuple[Encoder, Encoder]:
-    require_device(device)
+    """Load the two encoders, or one if both sides have the same model."""
+    # A torch.device is recognized by its name, so that this module need not import torch.
+    if not isinstance(device, str | int | None) and type(device).__name__ != "device":
+        raise InputError(f"`device` must be a name such as 'cpu', not {type(device).__name__}")
     source = load_encoder(source_model, options.layers, options.max_length, device)
     if target_model == source_model:
         return source, source
     return source, load_encoder(target_model, options.layers, options.max_length, device)
 
 
-@_arguments_checked
+@_check_arguments
 def plan_anchors(
     corpus: Corpus,
     links: Links,
@@ -76,34 +74,72 @@ def plan_anchors(
     target_model: str | Path,
     *,
     device: str = "auto",
-    layers: Sequence[int] | None = None,
-    max_length: int = 150,
-    subwords: bool = False,
-    min_count: int = 5,
-    max_count: int = 10_000,
-    quota: int | Literal["all"] = "all",
-    senses: bool = False,
-    sense_method: Literal["knee", "translations"] = "knee",
-    sense_threshold: int = 100,
-    sense_quota: int = 100,
-    stop_words: str | Sequence[str] = "en",
-    disjoint: bool = False,
-    selection: Literal["greedy", "random"] = "greedy",
-    budget: int | None = None,
-    seed: int = 0,
+    layers: Sequence[int] | None = DEFAULTS.layers,
+    max_length: int = DEFAULTS.max_length,
+    subwords: bool = DEFAULTS.subwords,
+    min_count: int = DEFAULTS.min_count,
+    max_count: int = DEFAULTS.max_count,
+    quota: int | Literal["all"] = DEFAULTS.quota,
+    senses: bool = DEFAULTS.senses,
+    sense_method: Literal["knee", "translations"] = DEFAULTS.sense_method,
+    sense_threshold: int = DEFAULTS.sense_threshold,
+    sense_quota: int = DEFAULTS.sense_quota,
+    stop_words: str | Sequence[str] = DEFAULTS.stop_words,
+    disjoint: bool = DEFAULTS.disjoint,
+    selection: Literal["greedy", "random"] = DEFAULTS.selection,
+    budget: int | None = DEFAULTS.budget,
+    seed: int = DEFAULTS.seed,
 ) -> Plan:
-    """What `build_anchors` would encode, and what that would cost. It loads no weights.
+    """Find what `build_anchors` would encode, and what that would cost, without loading weights.
 
     Each argument means what it means to `build_anchors`, and has the same default.
+
+    Args:
+        corpus, links: The parallel text, and its word links.
+        source_model, target_model, device, layers, max_length: The encoders, and how they run.
+        subwords, min_count, max_count: Which words get an anchor, and from how many occurrences.
+        quota, selection, budget, disjoint, seed: Which sentences are encoded.
+        senses, sense_method, sense_threshold, sense_quota, stop_words: Which words are split into
+            senses, and how.
+
+    Returns:
+        The plan, with its cost in subword pieces.
+
+    Example:
+        >>> corpus = il.load_corpus(["sample"], "en", "de")
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> links = il.align(corpus)
+        >>> plan = il.plan_anchors(corpus, links, model, model, quota=2)
+        >>> plan.pieces < il.plan_anchors(corpus, links, model, model).pieces
+        True
+        >>> river_links, x, y = plan.occurrences("river")
+        >>> river_links["translation"].mode()[0], x.shape[1]
+        ('fluss', 384)
     """
-    options = _options_among(locals())
+    options = AnchorOptions(
+        layers=layers,
+        max_length=max_length,
+        subwords=subwords,
+        min_count=min_count,
+        max_count=max_count,
+        quota=quota,
+        senses=senses,
+        sense_method=sense_method,
+        sense_threshold=sense_threshold,
+        sense_quota=sense_quota,
+        stop_words=stop_words,
+        disjoint=disjoint,
+        selection=selection,
+        budget=budget,
+        seed=seed,
+    )
     encoders = _load_encoders(source_model, target_model, options, device)
     warn_about_corpus(corpus, links.tokenizer)
     warn_if_swapped(corpus, encoders, rules_for_links(corpus, links))
     return Plan(corpus, links, encoders, options)
 
 
-@_arguments_checked
+@_check_arguments
 def build_anchors(
     corpus: Corpus,
     links: Links,
@@ -112,21 +148,21 @@ def build_anchors(
     *,
     device: str = "auto",
     scheduler: "Client | str | None" = None,
-    layers: Sequence[int] | None = None,
-    max_length: int = 150,
-    subwords: bool = False,
-    min_count: int = 5,
-    max_count: int = 10_000,
-    quota: int | Literal["all"] = "all",
-    senses: bool = False,
-    sense_method: Literal["knee", "translations"] = "knee",
-    sense_threshold: int = 100,
-    sense_quota: int = 100,
-    stop_words: str | Sequence[str] = "en",
-    disjoint: bool = False,
-    selection: Literal["greedy", "random"] = "greedy",
-    budget: int | None = None,
-    seed: int = 0,
+    layers: Sequence[int] | None = DEFAULTS.layers,
+    max_length: int = DEFAULTS.max_length,
+    subwords: bool = DEFAULTS.subwords,
+    min_count: int = DEFAULTS.min_count,
+    max_count: int = DEFAULTS.max_count,
+    quota: int | Literal["all"] = DEFAULTS.quota,
+    senses: bool = DEFAULTS.senses,
+    sense_method: Literal["knee", "translations"] = DEFAULTS.sense_method,
+    sense_threshold: int = DEFAULTS.sense_threshold,
+    sense_quota: int = DEFAULTS.sense_quota,
+    stop_words: str | Sequence[str] = DEFAULTS.stop_words,
+    disjoint: bool = DEFAULTS.disjoint,
+    selection: Literal["greedy", "random"] = DEFAULTS.selection,
+    budget: int | None = DEFAULTS.budget,
+    seed: int = DEFAULTS.seed,
 ) -> Anchors:
     """Average each source word's vectors, and those of the target words linked to it.
 
@@ -135,6 +171,8 @@ def build_anchors(
     defaults are the paper's word-level settings.
 
     Args:
+        corpus: The parallel text.
+        links: Its word links, from `align` or `read_links`.
         source_model: A Hugging Face encoder: a hub name, `name@revision` or a folder. Or an
             .hdf5 file of ELMo weights, with its options file beside it.
         target_model: Likewise, for the target language.
@@ -155,9 +193,39 @@ def build_anchors(
         selection: The order in which sentences are taken.
         budget: Stop after this many pieces.
         seed: The seed of every random choice.
+
+    Returns:
+        The anchors, for `fit_mapping`.
+
+    Example:
+        >>> corpus = il.load_corpus(["sample"], "en", "de")
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
+        >>> anchors.words.table.set_index("word").loc["river", "translation"]
+        'fluss'
+        >>> anchors.words.x.shape[1]
+        384
     """
-    options = _options_among(locals())
-    require_scheduler(scheduler)
+    options = AnchorOptions(
+        layers=layers,
+        max_length=max_length,
+        subwords=subwords,
+        min_count=min_count,
+        max_count=max_count,
+        quota=quota,
+        senses=senses,
+        sense_method=sense_method,
+        sense_threshold=sense_threshold,
+        sense_quota=sense_quota,
+        stop_words=stop_words,
+        disjoint=disjoint,
+        selection=selection,
+        budget=budget,
+        seed=seed,
+    )
+    if not isinstance(scheduler, str | None) and not hasattr(scheduler, "submit"):
+        found = type(scheduler).__name__
+        raise InputError(f"`scheduler` must be a Dask client or an address, not {found}")
     encoders = _load_encoders(source_model, target_model, options, device)
     source_rules, target_rules = rules_for_links(corpus, links)
     warn_about_corpus(corpus, links.tokenizer)
@@ -169,7 +237,7 @@ def build_anchors(
     settings["encoder_keys"] = [encoder.key for encoder in encoders]
     key = digest(
         STAGE_VERSION,
-        settings | to_settings(source_rules, target_rules),
+        settings | rules_to_settings(source_rules, target_rules),
         sorted(stop_list(options.stop_words, source_rules)) if options.senses else None,
         [list(corpus.source), list(corpus.target)],
         [links.pair, links.source, links.target, links.pairs, links.tokenizer],
@@ -179,7 +247,7 @@ def build_anchors(
         plan = Plan(corpus, links, encoders, options)
         plan.encode(scheduler)
         # The tokenizer may have recognized a language that the corpus does not name.
-        rules = to_settings(rules_of(plan.source.words), rules_of(plan.target.words))
-        return to_arrays(average(plan, settings | rules))
+        rules = rules_to_settings(rules_of(plan.source.words), rules_of(plan.target.words))
+        return to_arrays(average_anchors(plan, settings | rules))
 
     return from_arrays(cached("anchors", key, compute))

@@ -6,48 +6,46 @@ from copy import copy
 
 import numpy as np
 
-from isolingua.arguments import require_type, type_checked
+from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError
 from isolingua.spaces.anchors import Anchors
-from isolingua.spaces.inputs import as_strings, require_at_least, require_device
-from isolingua.spaces.plan import among, encoded_text
+from isolingua.spaces.plan import encoded_text, vocabulary_mask
 from isolingua.spaces.selection import greedy_cover
 from isolingua.spaces.word_rules import SIDES, WordRules
 from isolingua.text.vectors import Vectors
 
 
-def encoder_of(anchors: Anchors, side: str, device: str = "auto") -> Encoder:
-    """The `source` or `target` encoder that made these anchors, marked with their word rules."""
-    require_type("encoder_of(): `anchors`", anchors, Anchors)
-    require_device(device)
-    rules = anchors.word_rules(side)
+def load_anchor_encoder(anchors: Anchors, side: str) -> Encoder:
+    """Load the `source` or `target` encoder of these anchors, set to split words as they did."""
+    anchors.require_untransformed("a context or an encoder")
     settings = anchors.settings
     if "encoder_keys" not in settings:
         raise InputError("static vectors do not depend on a context")
     model = settings[f"{side}_model"]
-    encoder = load_encoder(model, settings["layers"], settings["max_length"], device)
+    encoder = load_encoder(model, settings["layers"], settings["max_length"])
     if encoder.key != settings["encoder_keys"][SIDES.index(side)]:
         raise InputError(f"{model} has changed since these anchors were built; build them again")
+    rules = anchors.word_rules(side)
     encoder = copy(encoder)
-    vars(encoder)["word_rules"] = rules
+    encoder.word_tokenizer = rules.tokenizer
+    encoder.language = rules.language
     return encoder
 
 
 def _word_rules(encoder: Encoder, tokenizer: str | None, language: str | None) -> WordRules:
-    """The rules that were asked for, else those of the anchors that the encoder came from."""
+    """Return the rules that were asked for, or else the encoder's own."""
     if not hasattr(encoder, "pieces"):
         raise InputError(
             "`encoder` must be the Encoder from load_encoder() or from a mapping's source_encoder "
             f"or target_encoder, not {type(encoder).__name__}"
         )
-    default = getattr(encoder, "word_rules", WordRules())
-    return WordRules(tokenizer or default.tokenizer, language or default.language)
+    return WordRules(tokenizer or encoder.word_tokenizer, language or encoder.language)
 
 
-def _find(word: str, tokens: list[str], rules: WordRules) -> range | None:
-    """The positions of the tokens that first make up this word."""
+def _find_word(word: str, tokens: list[str], rules: WordRules) -> range | None:
+    """Return the positions of the tokens of the word's first occurrence, or None."""
     keys = rules.keys(tokens)
     wanted = rules.split(rules.key(word))
     if not wanted:
@@ -66,9 +64,10 @@ def _find(word: str, tokens: list[str], rules: WordRules) -> range | None:
     return None
 
 
-def _positions(word: str, sentence: str, rules: WordRules) -> range:
+def _locate_word(word: str, sentence: str, rules: WordRules) -> range:
+    """Return the word's positions in the sentence, or refuse a word that is not there."""
     tokens = rules.split(sentence)
-    span = _find(word, tokens, rules)
+    span = _find_word(word, tokens, rules)
     if span is not None:
         return span
     message = f"{word!r} is not a word of {sentence[:80]!r}"
@@ -79,10 +78,10 @@ def _positions(word: str, sentence: str, rules: WordRules) -> range:
     raise InputError(message)
 
 
-def _window(encoder: Encoder, word: str, sentence: str, rules: WordRules) -> str:
-    """The sentence, less as much of its front as would let truncation reach the word."""
+def _cut_to_window(encoder: Encoder, word: str, sentence: str, rules: WordRules) -> str:
+    """Drop the start of a long sentence, so that truncation does not cut off the word."""
     tokens = rules.split(sentence)
-    span = _positions(word, sentence, rules)
+    span = _locate_word(word, sentence, rules)
     pieces, _ = encoder.pieces(tokens[: span.stop])
     ends = np.cumsum(pieces)
     start = 0
@@ -103,14 +102,26 @@ def in_context(
     tokenizer: str | None = None,
     language: str | None = None,
 ) -> np.ndarray:
-    """A row for each word: its vector where it first stands in its sentence, pieces pooled.
+    """Encode each word in its sentence.
 
     Args:
         encoder: A mapping's `source_encoder` or `target_encoder`, or one from `load_encoder`.
-        words: One for each sentence. A phrase gets the mean of its words.
+        words: One word for each sentence. A phrase gets the mean of its words.
+        sentences: The sentence that holds each word.
         tokenizer: How to split the sentences. By default as a mapping's anchors were split, and
             for any other encoder `words`.
         language: That of the sentences, for the `icu` tokenizer; by default the anchors'.
+
+    Returns:
+        A row for each word: the vector of its first occurrence, with its subword pieces pooled.
+
+    Example:
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> encoder = il.load_encoder(model)
+        >>> sentences = ["The bank lends money.", "The bank paid interest.", "A muddy river bank."]
+        >>> money, interest, river = il.in_context(encoder, ["bank"] * 3, sentences)
+        >>> bool(money @ interest > money @ river)
+        True
     """
     rules = _word_rules(encoder, tokenizer, language)
     words = as_strings("words", words)
@@ -121,13 +132,13 @@ def in_context(
         raise InputError(f"{len(words):,} words need as many sentences, not {len(sentences):,}")
 
     windows = [
-        _window(encoder, word, sentence, rules)
+        _cut_to_window(encoder, word, sentence, rules)
         for word, sentence in zip(words, sentences, strict=True)
     ]
     text = encoded_text(windows, encoder, subwords=True, rules=rules)
     usable_tokens = []
     for number, word in enumerate(words):
-        positions = _positions(word, windows[number], rules)
+        positions = _locate_word(word, windows[number], rules)
         word_tokens = text.words.offsets[number] + np.array(positions)
         if not text.usable[word_tokens].any():
             raise InputError(f"{encoder.name} has no vector for {word!r}")
@@ -147,18 +158,30 @@ def from_monolingual(
     tokenizer: str | None = None,
     language: str | None = None,
 ) -> Vectors:
-    """The mean vector of each of these words that occurs in the sentences. It needs no links.
+    """Average words' contextual vectors over text in one language. It needs no links.
 
     Args:
+        encoder: As for `in_context`.
+        words: The words that need a vector.
+        sentences: The text in which to find them.
         quota: Encode only enough sentences to give each word this many occurrences.
         tokenizer, language: As for `in_context`.
+
+    Returns:
+        The mean vector of each of the words that occurs in the text.
+
+    Example:
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> encoder = il.load_encoder(model)
+        >>> il.from_monolingual(encoder, ["River", "house"], ["The river is wide."]).words
+        ['river']
     """
     rules = _word_rules(encoder, tokenizer, language)
     words = as_strings("words", words)
     require_at_least("quota", quota, 0)
     text = encoded_text(as_strings("sentences", sentences), encoder, subwords=True, rules=rules)
     ids = text.words.ids
-    wanted = among(text, words)
+    wanted = vocabulary_mask(text, words)
     tokens = np.flatnonzero(text.usable & wanted[ids])
     chosen = greedy_cover(ids[tokens], text.sentence_of(tokens), text.costs, wanted * quota)
     text.encode(chosen)
@@ -177,10 +200,21 @@ def sentence_vectors(
     tokenizer: str | None = None,
     language: str | None = None,
 ) -> np.ndarray:
-    """A row for each sentence: the mean of its words' vectors, or NaN if it has none.
+    """Encode each sentence as the mean of its words' vectors.
 
     Args:
+        encoder: As for `in_context`.
+        sentences: The sentences to encode.
         tokenizer, language: As for `in_context`.
+
+    Returns:
+        A row for each sentence, which is NaN if the sentence has no word with a vector.
+
+    Example:
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> encoder = il.load_encoder(model)
+        >>> il.sentence_vectors(encoder, ["The river is wide.", "Der Fluss ist breit."]).shape
+        (2, 384)
     """
     rules = _word_rules(encoder, tokenizer, language)
     text = encoded_text(as_strings("sentences", sentences), encoder, subwords=True, rules=rules)

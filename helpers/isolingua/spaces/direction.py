@@ -1,4 +1,4 @@
-"""Notice a dictionary that runs from the target language to the source."""
+"""Detect a dictionary that runs from the target language to the source."""
 
 from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
@@ -6,39 +6,42 @@ from typing import NamedTuple
 from isolingua.spaces.anchors import Anchors
 from isolingua.spaces.word_rules import WordRules, keyed_dictionary
 
-# The other direction must cover this many times the words, and one more so that none is not enough.
-FAR_MORE = 3
+# Reversed, the dictionary must cover this many times the words that it covers as given. One is
+# added to those, so that a few chance matches do not outweigh none.
+REVERSED_COVERAGE_FACTOR = 3
 
 
-class Coverage(NamedTuple):
-    """The dictionary's words that the source has, with a translation that the target has."""
+class _Coverage(NamedTuple):
+    """How many of a dictionary's words the anchors have, together with a translation."""
 
     words: int
-    unlike: int  # those of them with such a translation that is not the word itself
+    spelt_differently: int  # those of them whose translation is not the word itself
 
 
-def coverage(
+def _count_covered(
     pairs: Iterable[tuple[str, str]], source_words: Container[str], target_words: Container[str]
-) -> Coverage:
+) -> _Coverage:
+    """Count the source words that are in a pair of which both vocabularies have their word."""
     covered = set()
-    unlike = set()
+    spelt_differently = set()
     for word, translation in pairs:
         if word in source_words and translation in target_words:
             covered.add(word)
             if word != translation:
-                unlike.add(word)
-    return Coverage(len(covered), len(unlike))
+                spelt_differently.add(word)
+    return _Coverage(len(covered), len(spelt_differently))
 
 
-def _pairs(
+def _keyed_pairs(
     dictionary: Mapping[str, Iterable[str]], left: WordRules, right: WordRules
 ) -> list[tuple[str, str]]:
+    """List the dictionary's pairs, with each column keyed by its rules."""
     keyed = keyed_dictionary(dictionary, left, right)
     return [(word, translation) for word in keyed for translation in keyed[word]]
 
 
 def wrong_direction(dictionary: Mapping[str, Iterable[str]], anchors: Anchors) -> str | None:
-    """The evidence that the dictionary is the wrong way round for these anchors, if there is any.
+    """Describe the evidence that the dictionary is reversed, or return None if there is none.
 
     Names and loanwords are spelt alike in both languages and fit either way, so they do not decide.
     """
@@ -47,16 +50,17 @@ def wrong_direction(dictionary: Mapping[str, Iterable[str]], anchors: Anchors) -
     source_words = set(anchors.words.table["word"].tolist())
     target_words = anchors.target_words
 
-    given = coverage(_pairs(dictionary, source, target), source_words, target_words)
-    turned_pairs = [(right, left) for left, right in _pairs(dictionary, target, source)]
-    turned = coverage(turned_pairs, source_words, target_words)
+    given = _count_covered(_keyed_pairs(dictionary, source, target), source_words, target_words)
+    reversed_pairs = [(right, left) for left, right in _keyed_pairs(dictionary, target, source)]
+    reverse = _count_covered(reversed_pairs, source_words, target_words)
 
-    only_turned_fits = given.words == 0 and turned.words > 0
-    if not only_turned_fits and turned.unlike < FAR_MORE * (given.unlike + 1):
+    only_reversed_fits = given.words == 0 and reverse.words > 0
+    threshold = REVERSED_COVERAGE_FACTOR * (given.spelt_differently + 1)
+    if not only_reversed_fits and reverse.spelt_differently < threshold:
         return None
     return (
         "the dictionary seems to run in the wrong direction, from the target language to the "
         f"source: as given it covers {given.words:,} words of the anchors, and reversed "
-        f"{turned.words:,} (without words spelt alike, {given.unlike:,} and {turned.unlike:,}). "
-        "Swap its two columns"
+        f"{reverse.words:,} (without words spelt alike, {given.spelt_differently:,} and "
+        f"{reverse.spelt_differently:,}). Swap its two columns"
     )

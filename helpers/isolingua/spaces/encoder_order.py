@@ -1,4 +1,4 @@
-"""Notice two encoders that were given in the wrong order.
+"""Detect two encoders that were given in the wrong order.
 
 An encoder for another language rarely meets an unknown word, since it can spell most of them from
 letters. What gives it away is the number of pieces that it takes to do so.
@@ -14,6 +14,7 @@ from isolingua.spaces.word_rules import WordRules
 from isolingua.text.corpus import Corpus
 from isolingua.text.words import without_optional_marks
 
+# The check runs on every call, even with a warm cache, so it reads only a sample.
 SAMPLE_SENTENCES = 300
 SAMPLE_CHARACTERS = 500  # of each sentence
 FEWEST_WORDS = 30  # distinct ones; fewer say too little about a language
@@ -22,12 +23,12 @@ FEWEST_WORDS = 30  # distinct ones; fewer say too little about a language
 # either side and the least product of the two: both sides gain clearly, or one gains very much at
 # next to no cost to the other. Two multilingual encoders meet neither, though one may be the better
 # at some language.
-SIGNS_OF_A_SWAP = ((1.05, 1.25), (0.95, 1.65))
-_LEAST_GAIN = min(each for each, _ in SIGNS_OF_A_SWAP)
+SWAP_THRESHOLDS = ((1.05, 1.25), (0.95, 1.65))
+_LEAST_GAIN = min(each for each, _ in SWAP_THRESHOLDS)
 
 
-def sample_words(sentences: Sequence[str], rules: WordRules) -> dict[str, int]:
-    """The counts of the words with letters, in sentences from all through the text."""
+def _count_sample_words(sentences: Sequence[str], rules: WordRules) -> dict[str, int]:
+    """Count the words that have letters, in sentences taken evenly from the text."""
     step = max(len(sentences) // SAMPLE_SENTENCES, 1)
     sample = [sentence[:SAMPLE_CHARACTERS] for sentence in list(sentences)[::step]]
     tokens = rules.tokenize(sample)
@@ -39,8 +40,8 @@ def sample_words(sentences: Sequence[str], rules: WordRules) -> dict[str, int]:
     }
 
 
-def pieces_a_word(encoder: Encoder, counts: dict[str, int]) -> float:
-    """The mean over the occurrences. An unknown word counts a piece for each of its bytes."""
+def pieces_per_word(encoder: Encoder, counts: dict[str, int]) -> float:
+    """Return the mean subword pieces of a word. An unknown word counts one for each byte."""
     words = [without_optional_marks(word) for word in counts]
     pieces, known = encoder.pieces(words)
     byte_counts = [len(word.encode(errors="replace")) for word in words]
@@ -49,15 +50,15 @@ def pieces_a_word(encoder: Encoder, counts: dict[str, int]) -> float:
 
 
 def seems_swapped(given: Sequence[float], swapped: Sequence[float]) -> bool:
-    """From the pieces a word of the two sides, as given and with the encoders swapped."""
+    """Judge from each side's pieces per word, as given and with the encoders swapped."""
     gains = np.divide(given, swapped)
-    return any(gains.min() >= each and gains.prod() >= both for each, both in SIGNS_OF_A_SWAP)
+    return any(gains.min() >= each and gains.prod() >= both for each, both in SWAP_THRESHOLDS)
 
 
 def warn_if_swapped(
     corpus: Corpus, encoders: Sequence[Encoder], rules: Sequence[WordRules]
 ) -> None:
-    """It needs only the tokenizers and a sample of the text, so it runs on a warm cache too."""
+    """Warn if each encoder's tokenizer suits the other side's text better. It loads no weights."""
     source_encoder, target_encoder = encoders
     if source_encoder.key == target_encoder.key:
         return
@@ -68,11 +69,11 @@ def warn_if_swapped(
         (corpus.target, rules[1], target_encoder, source_encoder),
     ]
     for sentences, side_rules, encoder, other_encoder in sides:
-        words = sample_words(sentences, side_rules)
+        words = _count_sample_words(sentences, side_rules)
         if len(words) < FEWEST_WORDS:
             return
-        given.append(pieces_a_word(encoder, words))
-        swapped.append(pieces_a_word(other_encoder, words))
+        given.append(pieces_per_word(encoder, words))
+        swapped.append(pieces_per_word(other_encoder, words))
         if given[-1] / swapped[-1] < _LEAST_GAIN:  # the usual case, which one side settles
             return
     if seems_swapped(given, swapped):

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NoReturn
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, type_checked
 from isolingua.compute.cache import digest
 from isolingua.errors import InputError, warn
+from isolingua.methods.csls import NEIGHBOURS
 from isolingua.methods.intervals import wilson_interval
 from isolingua.spaces.direction import wrong_direction
-from isolingua.spaces.inputs import as_strings
-from isolingua.spaces.ranking import ranked
+from isolingua.spaces.link_shares import link_bonus, sense_shares
 from isolingua.spaces.retrieval import Index
 from isolingua.spaces.signature import mapping_signature
 from isolingua.spaces.space_map import SpaceMap
@@ -26,16 +26,16 @@ Gold = dict[str, frozenset[str]]
 _HIT_COLUMNS = {"map": "hit", "most frequent link": "link_hit", "copy the word": "copy_hit"}
 
 
-class _Default(str):
-    """A default that can be told from the same string given on purpose."""
+class _DefaultProtocol(str):
+    """The default `linked`, which yields to `independent` where there are no links to use."""
 
 
-_LINKED_IF_POSSIBLE = _Default("linked")
+_LINKED_IF_POSSIBLE = _DefaultProtocol("linked")
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Scores in percent, all on the same queries.
+    """The scores of a mapping on a test dictionary, in percent and all on the same queries.
 
     Attributes:
         p1, p5: How often a right translation is first, or among the first five distinct words.
@@ -43,7 +43,11 @@ class Evaluation:
         control: P@1 of the word's most frequent link, which needs no vectors. A mapping from
             `map_vectors` has no links: this is then NaN, and is left out of every table.
         copy: P@1 of answering with the source word itself.
-        coverage: The queries as a share of the dictionary's words.
+        queries: The number of words that were scored.
+        coverage: The queries, in percent of the dictionary's words.
+        candidates: The number of target words that were searched.
+        protocol: Which candidates those were; see `evaluate`.
+        signature: One line that records the settings and the data behind the scores.
         details: A row a query: `answer`, `hit`, `hit5`, `link`, `link_hit`, `copy_hit`, `links`.
     """
 
@@ -76,14 +80,23 @@ class Evaluation:
         )
 
     def row(self) -> dict[str, float | str]:
-        """The scores as one row of a table."""
+        """Collect the scores as one row of a table.
+
+        Returns:
+            Every attribute but `details`, by name.
+        """
         row = {name: value for name, value in vars(self).items() if name != "details"}
         if not self._has_control:
             del row["control"]
         return row
 
     def systems(self) -> pd.DataFrame:
-        """P@1 with its interval for the map and for the controls."""
+        """Compare the map with the controls that need no vectors.
+
+        Returns:
+            A row for each `system`: its `p1` in percent, the 95% interval `low` to `high`, and the
+            number of queries `n`.
+        """
         rows = []
         for system, column in _HIT_COLUMNS.items():
             if column in self.details:
@@ -91,7 +104,7 @@ class Evaluation:
         return pd.DataFrame(rows)
 
     def results(self) -> list[dict[str, float | str]]:
-        """The scores as tidy rows, one a metric."""
+        """List the scores in long form, with a row for each metric."""
         rows = []
         for metric in ("p1", "p5", "control", "copy", "coverage"):
             if metric == "control" and not self._has_control:
@@ -111,9 +124,18 @@ class Evaluation:
 
 
 def precision(hits: "ArrayLike") -> dict[str, float]:
-    """The share of right answers, from True or False for each query.
+    """Compute precision at 1, with its confidence interval.
 
-    Gives `p1` in percent, its 95% Wilson interval from `low` to `high`, and the queries `n`.
+    Args:
+        hits: For each query, whether the answer was right.
+
+    Returns:
+        `p1` in percent, its 95% Wilson interval from `low` to `high`, and `n`, the queries.
+
+    Example:
+        >>> score = il.precision([True] * 15 + [False] * 5)
+        >>> score["p1"], round(score["low"]), round(score["high"]), score["n"]
+        (75.0, 53, 89, 20)
     """
     values = np.asarray(hits, dtype=object)
     if values.ndim != 1 or not all(_is_hit_or_miss(value) for value in values):
@@ -135,16 +157,18 @@ def evaluate(
     *,
     protocol: str | None = _LINKED_IF_POSSIBLE,
     retrieval: str = "csls",
-    k: int = 10,
+    k: int = NEIGHBOURS,
     link_weight: float | None = 0,
     queries: Iterable[str] | None = None,
 ) -> Evaluation:
-    """Translate the test words, and count the right answers.
+    """Score a mapping on bilingual dictionary induction, by translating the test words.
 
     Warns if any of them was in the fit, or if the dictionary seems to run from the target language
     to the source.
 
     Args:
+        mapping: From `fit_mapping`, `map_vectors` or `load_mapping`.
+        test: Each source word's right translations, as from `read_dictionary`.
         protocol: The candidates. `linked`, the paper's: for each source anchor, the mean of the
             vectors linked to it, named by its most frequent link. `independent`: each target
             word's own mean. `disjoint`: the same from other sentences than the source vectors',
@@ -155,6 +179,21 @@ def evaluate(
         link_weight: Add this times the share of the word's links that go to a candidate.
         queries: Score exactly these words; one that has no anchor counts as wrong. By default
             the queries are the test words with an anchor and a right answer among the candidates.
+
+    Returns:
+        P@1 and P@5 in percent, with the controls, the coverage and a signature.
+
+    Example:
+        >>> x = np.random.default_rng(0).normal(size=(200, 8))
+        >>> source = il.Vectors([f"en{row}" for row in range(200)], x)
+        >>> target = il.Vectors([f"de{row}" for row in range(200)], -x)
+        >>> seeds = {f"en{row}": f"de{row}" for row in range(150)}
+        >>> test = {"en198": "de198", "en199": "de199", "unknown": "de0"}
+        >>> result = il.evaluate(il.map_vectors(source, target, seeds, exclude=test), test)
+        >>> result.p1, result.row()["queries"], round(result.coverage)
+        (100.0, 2, 67)
+        >>> result.systems()[["system", "p1"]].values.tolist()
+        [['map', 100.0], ['copy the word', 0.0]]
     """
     anchors = mapping.anchors
     if not protocol or (protocol is _LINKED_IF_POSSIBLE and not anchors.has_links):
@@ -164,7 +203,7 @@ def evaluate(
         anchors.require_links("link_weight")
     index = mapping.index(protocol, retrieval, k)
     gold = keyed_dictionary(test, anchors.word_rules("source"), anchors.word_rules("target"))
-    words = _query_words(mapping, index, gold, queries, wrong_direction(test, anchors))
+    words = _choose_queries(mapping, index, gold, queries, wrong_direction(test, anchors))
     leaked = mapping.fitted.intersection(words)
     if leaked:
         function = "fit_mapping" if anchors.has_links else "map_vectors"
@@ -173,7 +212,7 @@ def evaluate(
             f"score; use {function}(..., exclude=test)"
         )
 
-    details = _details(mapping, index, gold, words, link_weight or 0)
+    details = _score_queries(mapping, index, gold, words, link_weight or 0)
     percent = 100 * details[["hit", "hit5", "link_hit", "copy_hit"]].mean()
     if not anchors.has_links:
         details = details.drop(columns=["link", "link_hit", "links"])
@@ -198,21 +237,21 @@ def evaluate(
     )
 
 
-def _query_words(
+def _choose_queries(
     mapping: SpaceMap,
     index: Index,
     gold: Gold,
     queries: Iterable[str] | None,
     direction_evidence: str | None,
 ) -> list[str]:
-    """The words to score. Evidence of a wrong direction joins the error, or else is a warning."""
+    """Choose the words to score. Any sign of a reversed dictionary goes in an error or warning."""
 
     def refuse(problem: str, advice: str) -> NoReturn:
         raise InputError(f"{problem}; {direction_evidence or advice}")
 
     anchored = set(mapping.pairs.table["word"].tolist())
     if queries is None:
-        candidates = index.numbers.keys()
+        candidates = index.columns.keys()
         words = [word for word in gold if word in anchored and gold[word] & candidates]
     else:
         keys = mapping.anchors.word_rules("source").keys(as_strings("queries", queries))
@@ -231,13 +270,17 @@ def _query_words(
     return words
 
 
-def _details(
+def _score_queries(
     mapping: SpaceMap, index: Index, gold: Gold, words: list[str], link_weight: float
 ) -> pd.DataFrame:
-    """A row for each query. The map answers for a word's most frequent sense."""
+    """Translate each query by its most frequent sense, and mark the answers right or wrong."""
     senses = mapping.pairs.table
     main_senses = mapping.pairs[senses["word"].isin(words) & (senses["sense"] == 1)]
-    translations, _ = ranked(mapping, index, main_senses, 5, link_weight)
+    bonus = None
+    if link_weight:
+        shares = sense_shares(mapping.anchors.link_counts, main_senses.table, senses)
+        bonus = link_bonus(shares, len(main_senses), index, link_weight)
+    translations, _ = index.search(mapping.map_source(main_senses.x), top=5, bonus=bonus)
     answers: dict[str, list[str]] = {word: [] for word in words}
     answers.update(zip(main_senses.table["word"], translations.tolist(), strict=True))
     anchor_rows = mapping.anchors.words.table.set_index("word").reindex(words)

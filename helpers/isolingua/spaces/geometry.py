@@ -1,87 +1,139 @@
-"""How alike two spaces are: Xu and Koehn's D^t and D^m, and relational similarity."""
+"""Procrustes and the measures of two spaces' shapes, for a user's arrays.
+
+These check their input, and call `methods/procrustes.py` and `methods/geometry.py`.
+"""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError
-from isolingua.spaces.inputs import require_at_least
-from isolingua.spaces.normalization import unit
+from isolingua.methods import geometry
+from isolingua.methods.normalization import unit
+from isolingua.methods.procrustes import procrustes as solve_procrustes
+from isolingua.spaces.matrices import as_finite_rows, as_nonzero_rows
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-SAMPLE = 1000
-FREQUENT = 1500
+# The paper's numbers of words for D^m and for RS (section 4.3).
+ISOMETRY_SAMPLE = 1000
+FREQUENT_WORDS = 1500
 
 Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 
-def _cosines(x: np.ndarray) -> np.ndarray:
-    """The cosine of each unordered pair of unit rows."""
-    x = x.astype(float)
-    above_diagonal = np.triu_indices(len(x), k=1)
-    return (x @ x.T)[above_diagonal]
+def procrustes(x: "ArrayLike", y: "ArrayLike") -> np.ndarray:
+    """Solve the orthogonal Procrustes problem: find the rotation that best takes `x` to `y`.
 
+    Args:
+        x: One row for each source word.
+        y: The vector of each one's translation.
 
-def _paired_units(x: "ArrayLike", y: "ArrayLike", fewest: int) -> tuple[np.ndarray, np.ndarray]:
-    x = unit(x)
-    y = unit(y)
-    if len(x) != len(y) or len(x) < fewest:
-        raise InputError(f"needs the same {fewest} or more words twice, not {len(x)} and {len(y)}")
-    return x, y
+    Returns:
+        The orthogonal matrix `w` for which `x @ w` is nearest to `y`. If the widths differ, it is
+        semi-orthogonal.
+
+    Example:
+        >>> il.procrustes([[1, 0], [0, 1]], [[4, 3], [-3, 4]]).round(2).tolist()
+        [[0.8, 0.6], [-0.6, 0.8]]
+    """
+    x = as_finite_rows(x)
+    y = as_finite_rows(y)
+    if len(x) != len(y):
+        raise InputError(f"x has {len(x):,} rows but y has {len(y):,}; they must be pairs")
+    return solve_procrustes(x, y)
 
 
 def isotropy(x: "ArrayLike") -> float:
-    """D^t, the mean cosine of all pairs of rows: 0 if they spread evenly, 1 if they coincide.
+    """Measure D^t, the mean cosine over all pairs of rows (the paper's equation 3).
 
-    The paper samples 1,000 rows. No sample is needed, as the sum of all the cosines is the
-    squared length of the sum of the rows.
+    Args:
+        x: One row for each word. All are used, where the paper samples 1,000.
+
+    Returns:
+        0 if the rows spread evenly in all directions, and 1 if they all point one way.
+
+    Example:
+        >>> round(il.isotropy([[5, 0], [4, 3]]), 2)
+        0.8
     """
-    rows = unit(x)
-    n = len(rows)
-    if n < 2:
-        raise InputError(f"needs 2 or more words, not {n}")
-    total = rows.sum(axis=0, dtype=float)
-    return float((total @ total - n) / (n * (n - 1)))
+    rows = unit(as_nonzero_rows(x))
+    if len(rows) < 2:
+        raise InputError(f"needs 2 or more words, not {len(rows)}")
+    return geometry.isotropy(rows)
 
 
 @type_checked
 def isometry(
-    x: "ArrayLike", y: "ArrayLike", *, sample: int | None = SAMPLE, seed: Seed = 0
+    x: "ArrayLike", y: "ArrayLike", *, sample: int | None = ISOMETRY_SAMPLE, seed: Seed = 0
 ) -> float:
-    """D^m, the mean gap between a squared distance in `x` and its twin in `y`; 0 is best.
+    """Measure D^m, the mean gap between two spaces' squared distances (the paper's equation 4).
 
-    Rows are scaled to unit length, and at most `sample` of them are drawn at random.
+    Args:
+        x: One row for each source word. Rows are scaled to unit norm first.
+        y: The vector of each one's translation.
+        sample: The most rows to draw at random; None for all.
+        seed: The seed of that draw.
+
+    Returns:
+        A number from 0 to 4, which is 0 if one space is a rotation of the other.
+
+    Example:
+        >>> round(il.isometry([[5, 0], [4, 3]], [[1, 0], [0, 1]]), 2)
+        1.6
     """
     require_at_least("sample", sample, 2)
     if isinstance(seed, int):
         require_at_least("seed", seed, 0)
-    x, y = _paired_units(x, y, fewest=2)
+    x, y = _as_unit_pairs(x, y, fewest=2)
     rows = np.random.default_rng(seed).permutation(len(x))[:sample]
-    gaps = np.abs(_cosines(x[rows]) - _cosines(y[rows]))
-    return float(2 * gaps.mean())  # between unit vectors, a squared distance is 2 - 2 cos
+    return geometry.isometry(x[rows], y[rows])
 
 
 @type_checked
-def relational_similarity(x: "ArrayLike", y: "ArrayLike", *, top: int | None = FREQUENT) -> float:
-    """RS, the Pearson correlation of the cosines in `x` with their twins in `y`; 1 is best.
+def relational_similarity(
+    x: "ArrayLike", y: "ArrayLike", *, top: int | None = FREQUENT_WORDS
+) -> float:
+    """Measure RS, the Pearson correlation between two spaces' cosines (Vulić et al. 2020).
 
-    It uses the first `top` rows, which in anchors are the most frequent words.
+    Args:
+        x: One row for each source word.
+        y: The vector of each one's translation.
+        top: How many rows to use from the top, where anchors have their most frequent words; None
+            for all.
+
+    Returns:
+        A number from −1 to 1, which is 1 if one space is a rotation of the other.
+
+    Example:
+        >>> x = np.array([[5, 0], [4, 3], [0, 5]])
+        >>> round(il.relational_similarity(x, -x), 2)
+        1.0
     """
     require_at_least("top", top, 3)
-    x, y = _paired_units(x, y, fewest=3)
-    correlations = np.corrcoef(_cosines(x[:top]), _cosines(y[:top]))
-    return float(correlations[0, 1])
+    x, y = _as_unit_pairs(x, y, fewest=3)
+    return geometry.relational_similarity(x[:top], y[:top])
 
 
 @type_checked
 def describe_geometry(x: "ArrayLike", y: "ArrayLike", seed: Seed = 0) -> dict[str, float]:
-    """One row of the paper's Table 2, for two spaces whose rows are pairs.
+    """Measure isotropy, isometry and relational similarity: one row of the paper's Table 2.
 
-    `Dt source` and `Dt target` are the `isotropy` of each, `Dm` is their `isometry` on a sample
-    drawn with `seed`, and `RS` is their `relational_similarity`.
+    Args:
+        x: One row for each source word.
+        y: The vector of each one's translation.
+        seed: The seed of the sample for `isometry`.
+
+    Returns:
+        `Dt source` and `Dt target`, the `isotropy` of each space; `Dm`, their `isometry`; and `RS`,
+        their `relational_similarity`.
+
+    Example:
+        >>> x = np.array([[5, 0], [4, 3], [0, 5]])
+        >>> pd.Series(il.describe_geometry(x, -x)).round(2).to_dict()
+        {'Dt source': 0.47, 'Dt target': 0.47, 'Dm': 0.0, 'RS': 1.0}
     """
     return {
         "Dt source": isotropy(x),
@@ -89,3 +141,12 @@ def describe_geometry(x: "ArrayLike", y: "ArrayLike", seed: Seed = 0) -> dict[st
         "Dm": isometry(x, y, seed=seed),
         "RS": relational_similarity(x, y),
     }
+
+
+def _as_unit_pairs(x: "ArrayLike", y: "ArrayLike", fewest: int) -> tuple[np.ndarray, np.ndarray]:
+    """Check that the rows pair up, and scale them to unit norm."""
+    x = as_nonzero_rows(x)
+    y = as_nonzero_rows(y)
+    if len(x) != len(y) or len(x) < fewest:
+        raise InputError(f"needs the same {fewest} or more words twice, not {len(x)} and {len(y)}")
+    return unit(x), unit(y)

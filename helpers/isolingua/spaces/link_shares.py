@@ -9,7 +9,7 @@ from isolingua.spaces.retrieval import Index
 
 
 def word_shares(link_counts: pd.DataFrame, queries: pd.DataFrame) -> pd.DataFrame:
-    """For each query's `row`, the `share` of its word's links that go to each `translation`."""
+    """List, for each query's `row`, the `share` of its word's links to each `translation`."""
     word_totals = link_counts.groupby("word")["links"].transform("sum")
     links = link_counts.assign(share=link_counts["links"] / word_totals)
     return queries[["word"]].reset_index(names="row").merge(links, on="word")
@@ -18,7 +18,7 @@ def word_shares(link_counts: pd.DataFrame, queries: pd.DataFrame) -> pd.DataFram
 def sense_shares(
     link_counts: pd.DataFrame, queries: pd.DataFrame, senses: pd.DataFrame
 ) -> pd.DataFrame:
-    """As `word_shares`, for queries that are rows of the table of all `senses`.
+    """List the shares as `word_shares` does, for queries that are rows of the table `senses`.
 
     The links of a split word would pull all its senses to one answer, so a sense gives the whole
     share to its own most frequent link.
@@ -30,13 +30,15 @@ def sense_shares(
     return pd.concat([of_words, of_senses])
 
 
-def link_bonus(shares: pd.DataFrame, queries: int, index: Index, link_weight: float) -> csr_array:
-    """What `index.search` is to add to the scores of so many queries."""
+def link_bonus(
+    shares: pd.DataFrame, query_count: int, index: Index, link_weight: float
+) -> csr_array:
+    """Build the sparse bonus for `index.search`: each share, times `link_weight`."""
     if not np.isfinite(link_weight):
         raise InputError(f"link_weight must be a finite number, not {link_weight}")
     shares = shares[shares["translation"].isin(index.words)]
-    columns = shares["translation"].map(index.numbers).astype(int)
+    columns = shares["translation"].map(index.columns).astype(int)
     return csr_array(
         (link_weight * shares["share"], (shares["row"], columns)),
-        shape=(queries, len(index.words)),
+        shape=(query_count, len(index.words)),
     )

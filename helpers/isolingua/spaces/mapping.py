@@ -6,24 +6,43 @@ from typing import Any
 
 import numpy as np
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, type_checked
 from isolingua.errors import InputError, warn
 from isolingua.io import store
 from isolingua.spaces.anchors import Anchors, Pairs, from_arrays
 from isolingua.spaces.direction import wrong_direction
-from isolingua.spaces.inputs import as_strings
+from isolingua.spaces.matrices import require_nonzero
 from isolingua.spaces.methods import METHODS, Spaces, checked_strength
-from isolingua.spaces.normalization import normalize, require_directions, round_means
+from isolingua.spaces.normalization import means_per_round, normalize
 from isolingua.spaces.space_map import SpaceMap
+from isolingua.spaces.user_functions import FitFunction, call_fit, function_label
 from isolingua.spaces.word_rules import keyed_dictionary
 
+# With fewer seed pairs than this, the input is taken for a mistake, and refused.
 FEWEST_ANCHORS = 10
+# With fewer than this, most directions of a space of hundreds of dimensions are left unfitted.
 FEW_ANCHORS = 100
 
 
 @type_checked
 def load_mapping(path: str | Path) -> SpaceMap:
-    """Read a file written by `mapping.save`. No code in it is ever run."""
+    """Read a mapping from a file. No code in the file is ever run.
+
+    Args:
+        path: A file written by `SpaceMap.save`.
+
+    Returns:
+        The mapping, with its anchors.
+
+    Example:
+        >>> x = np.random.default_rng(0).normal(size=(200, 8))
+        >>> source = il.Vectors([f"en{row}" for row in range(200)], x)
+        >>> target = il.Vectors([f"de{row}" for row in range(200)], -x)
+        >>> seeds = {f"en{row}": f"de{row}" for row in range(150)}
+        >>> il.map_vectors(source, target, seeds).save("mapping.npz")
+        >>> il.load_mapping("mapping.npz")
+        SpaceMap(procrustes, fitted on 150 words at the word level)
+    """
     with store.loading(path, "mapping") as arrays:
         metadata = store.from_json(arrays["mapping"])
         return SpaceMap(
@@ -45,32 +64,55 @@ def fit_mapping(
     exclude: Iterable[str] = (),
     level: str | None = None,
     iterations: int = 5,
-    method: str = "procrustes",
+    method: str | FitFunction = "procrustes",
     strength: float | None = None,
 ) -> SpaceMap:
     """Normalize both spaces, and fit a map from the source anchors to their linked targets.
 
     Args:
+        anchors: From `build_anchors` or `load_anchors`.
         dictionary: Fit only on the anchors whose word and most frequent link are a pair of this
             seed dictionary, as the paper does. By default all anchors are used. Warns if the
             dictionary seems to run from the target language to the source.
         exclude: Source words to keep out of the fit and the normalization: the test dictionary.
         level: `word` or `sense`; by default `sense` if the anchors have senses.
         iterations: Rounds of iterative normalization; 0 for none.
-        method: `procrustes`, `least-squares`, `whitened`, `rcsls` or `refined`.
+        method: `procrustes`, `least-squares`, `whitened`, `rcsls` or `refined`. Or your own
+            function `my_fit(x, y)`, which gets the normalized pairs as rows, without the excluded
+            words, and returns a matrix `w` with `x @ w` close to `y`. A score's signature names
+            it, with a digest of `w`.
         strength: The ridge of `least-squares` and `whitened`, the steps of `rcsls`, or the rounds
             of `refined`.
+
+    Returns:
+        The mapping, which can translate, be scored by `evaluate`, and be saved.
+
+    Example:
+        >>> corpus = il.load_corpus(["sample"], "en", "de")
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
+        >>> mapping = il.fit_mapping(anchors, exclude=["river"])
+        >>> mapping.translate("river")["translation"][0]
+        'fluss'
+
+        With a method of your own:
+
+        >>> def identity(x, y):
+        ...     return np.eye(x.shape[1])
+        >>> mapping = il.fit_mapping(anchors, exclude=["river"], method=identity)
+        >>> mapping.translate("river")["translation"][0]
+        'fluss'
     """
     anchors.require_links("fit_mapping()")
     strength = checked_strength(method, strength)
     level = level or ("word" if anchors.splits is None else "sense")
 
     allowed = _allowed_pairs(anchors, level, exclude)
-    seeds = allowed if dictionary is None else _confirmed(allowed, dictionary, anchors)
-    _require_enough(len(seeds), dictionary, anchors)
+    seeds = allowed if dictionary is None else _pairs_in_dictionary(allowed, dictionary, anchors)
+    _check_seed_count(len(seeds), dictionary, anchors)
 
-    source_means = round_means(allowed.x, iterations)
-    target_means = round_means(allowed.y, iterations)
+    source_means = means_per_round(allowed.x, iterations)
+    target_means = means_per_round(allowed.y, iterations)
     spaces = Spaces(
         x=normalize(seeds.x, source_means),
         y=normalize(seeds.y, target_means),
@@ -80,28 +122,37 @@ def fit_mapping(
         target_means=target_means,
     )
     settings = {
-        "method": method,
         "strength": strength,
         "level": level,
         "iterations": int(iterations),
         "seeded": dictionary is not None,
     }
-    return fitted_map(anchors, spaces, seeds.table["word"], allowed.table["word"], settings)
+    seed_words = seeds.table["word"]
+    return fit_spaces(anchors, spaces, method, settings, seed_words, allowed.table["word"])
 
 
-def fitted_map(
+def fit_spaces(
     anchors: Anchors,
     spaces: Spaces,
+    method: str | FitFunction,
+    settings: dict[str, Any],
     paired_words: Iterable[str],
     source_words: Iterable[str],
-    settings: dict[str, Any],
 ) -> SpaceMap:
-    """Fit the method that `settings` names. `source_words` are those of `spaces.sources`."""
-    method = METHODS[settings["method"]]
-    matrix, target_matrix = method.fit(spaces, settings["strength"])
+    """Fit a method on the spaces, and record the words that it learned from.
+
+    `paired_words` are the words of `spaces.x`, and `source_words` those of `spaces.sources`.
+    """
     fitted = frozenset(paired_words)
-    if method.uses_all_sources:
-        fitted = fitted.union(source_words)
+    if callable(method):
+        matrix = call_fit(method, spaces.x, spaces.y)
+        target_matrix = None
+        name = function_label(method, matrix)
+    else:
+        matrix, target_matrix = METHODS[method].fit(spaces, settings["strength"])
+        name = method
+        if METHODS[method].uses_all_sources:
+            fitted = fitted.union(source_words)
     return SpaceMap(
         anchors=anchors,
         matrix=matrix.astype(np.float32),
@@ -109,26 +160,29 @@ def fitted_map(
         source_means=spaces.source_means,
         target_means=spaces.target_means,
         fitted=fitted,
-        settings=settings,
+        settings={"method": name} | settings,
     )
 
 
 def excluded_keys(anchors: Anchors, exclude: Iterable[str]) -> list[str]:
+    """Return the keys of the excluded source words. A lone string is one word."""
     words = [exclude] if isinstance(exclude, str) else as_strings("exclude", exclude)
     return anchors.word_rules("source").keys(words)
 
 
 def _allowed_pairs(anchors: Anchors, level: str, exclude: Iterable[str]) -> Pairs:
-    """The anchors that are not excluded. Any vector with no direction is refused by its word."""
+    """Return the anchors that are not excluded, after refusing any zero or NaN vector."""
     pairs = anchors.at(level)
-    require_directions(pairs.x, pairs.table["word"].tolist())
-    require_directions(pairs.y, pairs.table["translation"].tolist())
-    require_directions(anchors.targets.array, anchors.targets.words)
+    require_nonzero(pairs.x, pairs.table["word"].tolist())
+    require_nonzero(pairs.y, pairs.table["translation"].tolist())
+    require_nonzero(anchors.targets.array, anchors.targets.words)
     return pairs[~pairs.table["word"].isin(excluded_keys(anchors, exclude))]
 
 
-def _confirmed(pairs: Pairs, dictionary: Mapping[str, Iterable[str]], anchors: Anchors) -> Pairs:
-    """The pairs whose most frequent link the dictionary lists."""
+def _pairs_in_dictionary(
+    pairs: Pairs, dictionary: Mapping[str, Iterable[str]], anchors: Anchors
+) -> Pairs:
+    """Keep the pairs whose most frequent link the dictionary lists for their word."""
     listed = keyed_dictionary(
         dictionary, anchors.word_rules("source"), anchors.word_rules("target")
     )
@@ -137,9 +191,10 @@ def _confirmed(pairs: Pairs, dictionary: Mapping[str, Iterable[str]], anchors: A
     return pairs[np.array(is_listed, dtype=bool)]
 
 
-def _require_enough(
+def _check_seed_count(
     seeds: int, dictionary: Mapping[str, Iterable[str]] | None, anchors: Anchors
 ) -> None:
+    """Refuse too few seed pairs, and warn of few, or of a dictionary that seems reversed."""
     advice = "add text, lower min_count or set subwords=True"
     evidence = None
     if dictionary is not None:

@@ -1,24 +1,33 @@
-"""The table of mapping methods. A new one is a function from `Spaces` to a `Fit`, and a row."""
+"""The table of mapping methods, which names the functions of `methods/` that can fit a map."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from isolingua.arguments import require_at_least
 from isolingua.checked import require
-from isolingua.spaces import maps
-from isolingua.spaces.inputs import require_at_least
+from isolingua.errors import InputError
+from isolingua.methods.least_squares import least_squares
+from isolingua.methods.procrustes import procrustes
+from isolingua.methods.rcsls import rcsls
+from isolingua.methods.refinement import refined_procrustes
+from isolingua.methods.whitening import whitened_maps
 from isolingua.spaces.normalization import normalize
+from isolingua.spaces.user_functions import FitFunction
+
+# `refined` pairs only so many of the most frequent words, whose vectors are the best.
+REFINED_WORDS = 5000
 
 
 class Spaces(NamedTuple):
-    """What a method may learn from.
+    """The vectors that a mapping method may learn from.
 
     Attributes:
         x, y: The seed pairs, normalized.
         sources, targets: Every source anchor that is not excluded, and every target word's own
             vector, most frequent first. They are not paired, and not normalized yet.
-        source_means, target_means: What `normalize` needs for those.
+        source_means, target_means: The means with which to `normalize` them.
     """
 
     x: np.ndarray
@@ -30,18 +39,19 @@ class Spaces(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """The maps into the shared space. With no `target_matrix`, that is the target's space."""
+    """The matrices into the shared space. With no `target_matrix`, that is the target's space."""
 
     matrix: np.ndarray
     target_matrix: np.ndarray | None = None
 
 
-class Method(NamedTuple):
-    """A row of the table.
+class MappingMethod(NamedTuple):
+    """One row of the table of mapping methods.
 
     Attributes:
         fit: Takes the spaces and the method's one setting, its strength.
-        strength: The default: a ridge, or a number of steps or rounds. None if it has no use.
+        strength: The default strength: a ridge, or a number of steps or rounds. None if the method
+            has no setting.
         uses_all_sources: Whether it learns from `sources`, which then all count as fitted.
     """
 
@@ -50,40 +60,47 @@ class Method(NamedTuple):
     uses_all_sources: bool = False
 
 
-def _procrustes(spaces: Spaces, _strength: float) -> Fit:
-    return Fit(maps.procrustes(spaces.x, spaces.y))
+def _fit_procrustes(spaces: Spaces, _strength: float) -> Fit:
+    return Fit(procrustes(spaces.x, spaces.y))
 
 
-def _least_squares(spaces: Spaces, ridge: float) -> Fit:
-    return Fit(maps.least_squares(spaces.x, spaces.y, ridge))
+def _fit_least_squares(spaces: Spaces, ridge: float) -> Fit:
+    return Fit(least_squares(spaces.x, spaces.y, ridge))
 
 
-def _whitened(spaces: Spaces, ridge: float) -> Fit:
-    matrix, target_matrix = maps.whitened(spaces.x, spaces.y, ridge)
+def _fit_whitened(spaces: Spaces, ridge: float) -> Fit:
+    matrix, target_matrix = whitened_maps(spaces.x, spaces.y, ridge)
     return Fit(matrix, target_matrix)
 
 
-def _rcsls(spaces: Spaces, steps: float) -> Fit:
-    return Fit(maps.rcsls(spaces.x, spaces.y, int(steps)))
+def _fit_rcsls(spaces: Spaces, steps: float) -> Fit:
+    return Fit(rcsls(spaces.x, spaces.y, int(steps)))
 
 
-def _refined(spaces: Spaces, rounds: float) -> Fit:
-    sources = normalize(spaces.sources, spaces.source_means)
-    targets = normalize(spaces.targets, spaces.target_means)
-    return Fit(maps.refined(spaces.x, spaces.y, sources, targets, int(rounds)))
+def _fit_refined(spaces: Spaces, rounds: float) -> Fit:
+    sources = normalize(spaces.sources[:REFINED_WORDS], spaces.source_means)
+    targets = normalize(spaces.targets[:REFINED_WORDS], spaces.target_means)
+    return Fit(refined_procrustes(spaces.x, spaces.y, sources, targets, int(rounds)))
 
 
 METHODS = {
-    "procrustes": Method(_procrustes),
-    "least-squares": Method(_least_squares, strength=0.3),
-    "whitened": Method(_whitened, strength=1.0),
-    "rcsls": Method(_rcsls, strength=10),
-    "refined": Method(_refined, strength=1, uses_all_sources=True),
+    "procrustes": MappingMethod(_fit_procrustes),
+    "least-squares": MappingMethod(_fit_least_squares, strength=0.3),
+    "whitened": MappingMethod(_fit_whitened, strength=1.0),
+    "rcsls": MappingMethod(_fit_rcsls, strength=10),
+    "refined": MappingMethod(_fit_refined, strength=1, uses_all_sources=True),
 }
 
 
-def checked_strength(method: str, strength: float | None) -> float:
-    """The strength that was given, or else the default of the method, which must be known."""
+def checked_strength(method: str | FitFunction, strength: float | None) -> float:
+    """Check a method and its strength, and return the strength or else the method's default."""
+    if callable(method):
+        if strength is not None:
+            raise InputError(
+                "`strength` is for the methods that have a name; give your function its settings "
+                "with functools.partial"
+            )
+        return 0.0
     require("method", method, METHODS)
     require_at_least("strength", strength, 0)
     if strength is None:

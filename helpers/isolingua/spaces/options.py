@@ -8,6 +8,8 @@ from isolingua.checked import Checked
 
 
 class AnchorOptions(Checked):
+    """The one place for these defaults, which are the paper's word-level settings."""
+
     layers: Annotated[list[int], Field(min_length=1)] | None = Field(
         None, description="Layers to average; 0 is the embeddings. By default the top four."
     )
@@ -39,3 +41,6 @@ class AnchorOptions(Checked):
     )
     budget: PositiveInt | None = Field(None, description="Stop after this many pieces.")
     seed: NonNegativeInt = Field(0, description="The seed of every random choice.")
+
+
+DEFAULTS = AnchorOptions()

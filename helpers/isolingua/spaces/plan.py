@@ -1,4 +1,4 @@
-"""What `build_anchors` will do, worked out before anything is encoded."""
+"""Plan the work of `build_anchors`: find the usable links, and choose the sentences to encode."""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -9,14 +9,12 @@ import pandas as pd
 from stop_words import StopWordError, get_stop_words
 
 from isolingua.arguments import type_checked
-from isolingua.checked import require
 from isolingua.encoding.encoded_text import EncodedText
 from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError
-from isolingua.spaces.inputs import as_strings, require_scheduler
 from isolingua.spaces.options import AnchorOptions
-from isolingua.spaces.selection import at_most, greedy_cover
-from isolingua.spaces.word_rules import SIDES, WordRules, rules_for_links, rules_of
+from isolingua.spaces.selection import cap_occurrences, greedy_cover
+from isolingua.spaces.word_rules import WordRules, rules_for_links, rules_of
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
 
@@ -25,12 +23,12 @@ if TYPE_CHECKING:
 
 
 def first_half(corpus: Corpus) -> np.ndarray:
-    """A fixed half of the pairs. A source sentence with several translations stays on one side."""
+    """Return a mask of a fixed half of the pairs. Equal source sentences fall in one half."""
     return np.array([zlib.crc32(text.encode()) % 2 == 0 for text in corpus.source], dtype=bool)
 
 
 def stop_list(choice: str | Sequence[str], rules: WordRules | None = None) -> set[str]:
-    """The keys of these words, or of the stop words of this language."""
+    """Return the keys of the stop words, given as a list or as a language."""
     try:
         words = get_stop_words(choice) if isinstance(choice, str) else choice
     except StopWordError:
@@ -41,7 +39,7 @@ def stop_list(choice: str | Sequence[str], rules: WordRules | None = None) -> se
 
 
 class Plan:
-    """What `plan_anchors` returns: the links that can be used, and the sentences to serve them.
+    """The usable links of a corpus and the sentences to encode, from `plan_anchors`.
 
     Attributes:
         source, target: Each side as its encoder sees it. `skipped` counts the words that can have
@@ -56,7 +54,6 @@ class Plan:
         target_sentences: The sentences from which each target word gets its own vector.
     """
 
-    @type_checked
     def __init__(
         self, corpus: Corpus, links: Links, encoders: Sequence[Encoder], options: AnchorOptions
     ) -> None:
@@ -81,14 +78,16 @@ class Plan:
         anchor_links = self.links[has_anchor[self.links["word"]]]
         self.pairs = self._select_pairs(anchor_links)
         chosen_links = anchor_links[np.isin(anchor_links["pair"], self.pairs)]
-        within_limit = at_most(chosen_links["word"].to_numpy(), options.max_count, options.seed)
+        within_limit = cap_occurrences(
+            chosen_links["word"].to_numpy(), options.max_count, options.seed
+        )
         self.used = chosen_links[within_limit]
 
         self.target_sentences = self.pairs
         if options.disjoint:
             seen = {text for text, first in zip(corpus.target, allowed, strict=True) if first}
             unseen = np.array([text not in seen for text in corpus.target])
-            self.target_sentences = cover_words(self.target, unseen, options)
+            self.target_sentences = _cover_frequent_words(self.target, unseen, options)
 
     def __repr__(self) -> str:
         pairs = f"{len(self.pairs):,} of {len(self.costs):,} pairs"
@@ -97,6 +96,7 @@ class Plan:
         )
 
     def _usable_links(self, links: Links, allowed: np.ndarray) -> pd.DataFrame:
+        """List the one-to-one links of the allowed pairs whose two words can have a vector."""
         source = self.source.words
         target = self.target.words
         if (
@@ -123,7 +123,7 @@ class Plan:
         )
 
     def _may_be_split(self) -> np.ndarray:
-        """For each source word, whether it is frequent enough to cluster, and no stop word."""
+        """Return a mask of the source words that are frequent enough and are no stop words."""
         vocabulary = self.source.words.vocabulary
         if not self.options.senses:
             return np.zeros(len(vocabulary), dtype=bool)
@@ -132,6 +132,7 @@ class Plan:
         return is_content_word & (self.counts > self.options.sense_threshold)
 
     def _select_pairs(self, links: pd.DataFrame) -> np.ndarray:
+        """Choose the sentence pairs to encode, in order, within the quota and the budget."""
         options = self.options
         pairs = links["pair"].to_numpy()
         if options.selection == "random":
@@ -149,35 +150,39 @@ class Plan:
             raise InputError(f"a budget of {options.budget} pieces does not cover one pair")
         return order
 
-    def _work(self) -> list[tuple[EncodedText, np.ndarray]]:
-        """Each side, with its sentences to encode."""
+    def _sentences_by_side(self) -> list[tuple[EncodedText, np.ndarray]]:
+        """Return each side's text, with the numbers of its sentences to encode."""
         target_sentences = np.union1d(self.pairs, self.target_sentences)
         return [(self.source, self.pairs), (self.target, target_sentences)]
 
     @property
     def pieces(self) -> int:
-        """The pieces of the chosen sentences, on both sides."""
-        return sum(int(text.costs[chosen].sum()) for text, chosen in self._work())
+        """The number of subword pieces in the chosen sentences, on both sides."""
+        return sum(int(text.costs[chosen].sum()) for text, chosen in self._sentences_by_side())
 
     @property
     def missing(self) -> int:
-        """Those of the pieces that are not in the cache yet."""
-        return sum(int(text.costs[text.missing(chosen)].sum()) for text, chosen in self._work())
+        """The number of those pieces that are not in the cache yet."""
+        return sum(
+            int(text.costs[text.missing(chosen)].sum())
+            for text, chosen in self._sentences_by_side()
+        )
 
     def seconds(self) -> float:
-        """An estimate of the time that the missing pieces will take on this machine."""
-        return sum(text.seconds(chosen) for text, chosen in self._work())
+        """Estimate the encoding time on this machine, from a trial on a few sentences.
+
+        Returns:
+            The seconds that the missing pieces will take.
+        """
+        return sum(text.seconds(chosen) for text, chosen in self._sentences_by_side())
 
     def encode(self, scheduler: "Client | str | None" = None) -> None:
-        """Put the chosen sentences in the cache, here or on the workers of a Dask scheduler."""
-        require_scheduler(scheduler)
-        for text, chosen in self._work():
+        """Encode the chosen sentences into the cache, here or on a Dask scheduler's workers."""
+        for text, chosen in self._sentences_by_side():
             text.encode(chosen, scheduler)
 
-    @type_checked
     def with_words(self, links: pd.DataFrame) -> pd.DataFrame:
-        """These rows of `links`, with words in place of the ids in `word` and `translation`."""
-        _require_numbers(links, ["word", "translation"])
+        """Replace the ids in the columns `word` and `translation` by their words."""
         source_words = self.source.words.vocabulary
         target_words = self.target.words.vocabulary
         return links.assign(
@@ -185,64 +190,60 @@ class Plan:
             translation=[target_words[word_id] for word_id in links["translation"].tolist()],
         )
 
-    @type_checked
     def links_of(self, words: Iterable[str]) -> pd.DataFrame:
-        """The used links of these source words, with words in place of ids."""
-        wanted = among(self.source, as_strings("words", words))
+        """Return the used links of these source words, with words in place of ids."""
+        wanted = vocabulary_mask(self.source, words)
         links = self.used[wanted[self.used["word"]]]
         return self.with_words(links).reset_index(drop=True)
 
-    @type_checked
     def vectors(self, links: pd.DataFrame, side: str) -> np.ndarray:
-        """The `source` or `target` vectors of these links, encoded now if need be."""
-        require("side", side, SIDES)
-        _require_numbers(links, ["pair", side])
+        """Return the `source` or `target` vectors of these links, encoding any that are missing."""
         text = self.source if side == "source" else self.target
         text.encode(links["pair"].to_numpy())
         return text.vectors(links[side].to_numpy())
 
     @type_checked
     def occurrences(self, word: str) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
-        """A word's used links, their source vectors and their target vectors."""
+        """Fetch the vectors behind one word's anchor, encoding any that are missing.
+
+        Args:
+            word: A source word that has an anchor.
+
+        Returns:
+            A table of the word's used links, their source vectors, and their target vectors.
+        """
         links = self.links_of([word])
         if links.empty:
             raise InputError(f"{word!r} has fewer than {self.options.min_count} usable links")
         return links, self.vectors(links, "source"), self.vectors(links, "target")
 
 
-def _require_numbers(links: pd.DataFrame, columns: list[str]) -> None:
-    for column in columns:
-        if column not in links or not pd.api.types.is_integer_dtype(links[column]):
-            raise InputError(f"`links` needs the numbers of the column {column!r} of `plan.links`")
-
-
 def encoded_text(
     sentences: Sequence[str], encoder: Encoder, subwords: bool, rules: WordRules
 ) -> EncodedText:
+    """Split sentences by the rules, and prepare them for the encoder."""
     return EncodedText(sentences, encoder, subwords, rules.tokenizer, rules.language)
 
 
-def among(text: EncodedText, words: Iterable[str]) -> np.ndarray:
-    """For each word id of the text, whether it is one of these words."""
+def vocabulary_mask(text: EncodedText, words: Iterable[str]) -> np.ndarray:
+    """Return a mask over the text's vocabulary that is True for these words."""
     keys = set(rules_of(text.words).keys(words))
     return np.array([word in keys for word in text.words.vocabulary], dtype=bool)
 
 
 def usable_counts(text: EncodedText) -> np.ndarray:
-    """For each word id of the text, its occurrences that can be given a vector."""
+    """Count, for each word of the vocabulary, the occurrences that can have a vector."""
     return np.bincount(text.words.ids[text.usable], minlength=len(text.words.vocabulary))
 
 
-def cover_words(
-    text: EncodedText, allowed: np.ndarray, options: AnchorOptions, wanted: np.ndarray | None = None
+def _cover_frequent_words(
+    text: EncodedText, allowed: np.ndarray, options: AnchorOptions
 ) -> np.ndarray:
-    """Allowed sentences that give the wanted (or all frequent) words their quota, with no links."""
+    """Choose allowed sentences that give each frequent word its quota, without regard to links."""
     in_allowed_sentence = np.repeat(allowed, text.words.lengths)
     tokens = np.flatnonzero(text.usable & in_allowed_sentence)
     sentences = text.sentence_of(tokens)
-    if options.quota == "all" and wanted is None:
+    if options.quota == "all":
         return np.unique(sentences)
-    if wanted is None:
-        wanted = usable_counts(text) >= options.min_count
-    quota = options.max_count if options.quota == "all" else options.quota
-    return greedy_cover(text.words.ids[tokens], sentences, text.costs, wanted * quota)
+    is_frequent = usable_counts(text) >= options.min_count
+    return greedy_cover(text.words.ids[tokens], sentences, text.costs, is_frequent * options.quota)

@@ -1,4 +1,4 @@
-"""Which sentences to encode, when each word needs only so many occurrences."""
+"""Choose the sentences to encode, when each word needs only so many occurrences."""
 
 import heapq
 
@@ -7,8 +7,8 @@ from numba import njit
 
 
 @njit(cache=True)
-def _take(words: np.ndarray, needs: np.ndarray) -> int:
-    """Use up these occurrences, and count those that were still needed."""
+def _subtract_from_needs(words: np.ndarray, needs: np.ndarray) -> int:
+    """Lower each word's need by one occurrence, and count those that were still needed."""
     useful = 0
     for word in words:
         useful += needs[word] > 0
@@ -17,9 +17,10 @@ def _take(words: np.ndarray, needs: np.ndarray) -> int:
 
 
 @njit(cache=True)
-def _cover(
+def _lazy_greedy_cover(
     words: np.ndarray, bounds: np.ndarray, costs: np.ndarray, needs: np.ndarray
 ) -> np.ndarray:
+    """Run greedy set cover, computing a sentence's gain again only when it tops the heap."""
     # The heap gives its smallest first, so gains are negated. At first, all words count as needed.
     sizes = bounds[1:] - bounds[:-1]
     heap = [(-sizes[sentence] / costs[sentence], sentence) for sentence in range(len(costs))]
@@ -29,7 +30,7 @@ def _cover(
     while heap:
         _, sentence = heapq.heappop(heap)
         sentence_words = words[bounds[sentence] : bounds[sentence + 1]]
-        gain = _take(sentence_words, needs) / costs[sentence]
+        gain = _subtract_from_needs(sentence_words, needs) / costs[sentence]
         # A sentence's gain never grows, so if it still beats the next one's old gain, it is best.
         if gain > 0 and (not heap or (-gain, sentence) <= heap[0]):
             chosen[chosen_count] = sentence
@@ -45,16 +46,19 @@ def _cover(
 def greedy_cover(
     words: np.ndarray, sentences: np.ndarray, costs: np.ndarray, needs: np.ndarray
 ) -> np.ndarray:
-    """Sentences in the order of most needed occurrences per unit of cost, until none is needed.
+    """Choose sentences by greedy set cover, until each word has the occurrences that it needs.
 
-    Occurrence `k` is of word `words[k]`, in sentence `sentences[k]`, which never decreases.
+    Each step takes the sentence with the most needed occurrences for its cost. Occurrence `k` is of
+    the word `words[k]` in the sentence `sentences[k]`, and `sentences` is sorted.
     """
     bounds = sentences.searchsorted(np.arange(len(costs) + 1))
-    return _cover(words.astype(np.int32), bounds, np.maximum(costs, 1.0), needs.astype(np.int64))
+    return _lazy_greedy_cover(
+        words.astype(np.int32), bounds, np.maximum(costs, 1.0), needs.astype(np.int64)
+    )
 
 
-def at_most(words: np.ndarray, limit: int, seed: int) -> np.ndarray:
-    """A mask that keeps a random `limit` occurrences of each word, or all if it has fewer."""
+def cap_occurrences(words: np.ndarray, limit: int, seed: int) -> np.ndarray:
+    """Return a mask that keeps at most `limit` occurrences of each word, chosen at random."""
     shuffled = np.random.default_rng(seed).permutation(len(words))
     by_word = shuffled[np.argsort(words[shuffled], kind="stable")]
     sorted_words = words[by_word]

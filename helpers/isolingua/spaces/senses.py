@@ -1,139 +1,87 @@
-"""Split the occurrences of one word into senses."""
+"""The ways to split a word into senses: `methods/senses.py`, with input checks."""
 
 import unicodedata
-import warnings
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from kneed import KneeLocator
-from scipy.stats import fisher_exact
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.errors import InputError
-from isolingua.spaces.inputs import as_strings, require_at_least
-from isolingua.spaces.normalization import as_rows
+from isolingua.methods import senses
+from isolingua.methods.senses import most_frequent as most_frequent
+from isolingua.spaces.matrices import as_finite_rows
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-MAX_SENSES = 7
-OCCURRENCES_A_CLUSTER = 5  # the fewest, on average, when clusters are told apart by translations
+# Enough to tell "hart" from "schwer", and few enough to join "schwer" and "schwere".
 STEM_LETTERS = 4
-MAX_P = 0.01
-
-
-def kmeans(x: np.ndarray, k: int, seed: int | None) -> KMeans:
-    require_at_least("seed", seed, 0)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # repeated sentences repeat vectors
-        return KMeans(k, n_init=3, random_state=seed).fit(x)
-
-
-def _in_row_space(x: np.ndarray) -> np.ndarray:
-    """The same distances in no more dimensions than there are rows, which is quicker."""
-    rows, width = x.shape
-    if rows >= width:
-        return x
-    return np.transpose(np.linalg.qr(x.T.astype(float), mode="r"))
-
-
-def clusterings(x: np.ndarray, seed: int | None = 0) -> list[KMeans]:
-    """k-means for k = 1, 2, ... up to seven."""
-    points = _in_row_space(x)
-    most = min(MAX_SENSES, len(points))
-    return [kmeans(points, k, seed) for k in range(1, most + 1)]
-
-
-def knee(inertias: Sequence[float]) -> int:
-    """The k at which the inertia stops falling fast (Satopää et al. 2011); 1 if there is none."""
-    if len(inertias) < 3 or inertias[0] < 1e-9:
-        return 1
-    cluster_counts = range(1, len(inertias) + 1)
-    locator = KneeLocator(cluster_counts, inertias, curve="convex", direction="decreasing")
-    return int(locator.knee or 1)
-
-
-def by_size(clusters: np.ndarray) -> np.ndarray:
-    """Renumber the clusters from 0, largest first."""
-    _, numbers, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
-    largest_first = np.argsort(-sizes, kind="stable")
-    ranks = np.argsort(largest_first)
-    return ranks[numbers]
 
 
 @type_checked
 def knee_senses(x: "ArrayLike", seed: int | None = 0) -> np.ndarray:
-    """The paper's method: k-means, with as many clusters as at the knee of the inertia.
+    """Split a word into senses as the paper does: by k-means, with k at the inertia's knee.
 
-    `x` has a row for each occurrence of one word. The result is the sense of each, numbered from 0
-    for the largest; all 0 if the word is not split.
+    Args:
+        x: One row for each occurrence of the word.
+        seed: The seed of k-means.
+
+    Returns:
+        The sense of each occurrence, numbered from 0 for the largest. All are 0 if the word is not
+        split.
+
+    Example:
+        >>> il.knee_senses([[0, 9], [0, 8], [9, 0], [8, 0], [9, 1]]).tolist()
+        [1, 1, 0, 0, 0]
     """
-    fits = clusterings(as_rows(x), seed)
-    k = knee([fit.inertia_ for fit in fits])
-    return by_size(fits[k - 1].labels_)
-
-
-def stem(word: str) -> str:
-    """The first letters without accents: a rough way to tell inflection from another word."""
-    decomposed = unicodedata.normalize("NFD", word)
-    letters = [letter for letter in decomposed if not unicodedata.combining(letter)]
-    return "".join(letters[:STEM_LETTERS])
-
-
-def most_frequent(words: Iterable[str]) -> str:
-    """Of equals, the one that comes first."""
-    word, _ = Counter(words).most_common(1)[0]
-    return word
-
-
-def _translated_differently(groups: np.ndarray, stems: np.ndarray, first: str, second: str) -> bool:
-    """Fisher's exact test of two groups against the two stems that they are named after."""
-    table = []
-    for group in (first, second):
-        group_stems = stems[groups == group]
-        table.append([np.sum(group_stems == first), np.sum(group_stems == second)])
-    return fisher_exact(table).pvalue < MAX_P
+    require_at_least("seed", seed, 0)
+    return senses.knee_senses(as_finite_rows(x), seed)
 
 
 @type_checked
 def translation_senses(
     x: "ArrayLike", translations: Iterable[str], seed: int | None = 0
 ) -> np.ndarray:
-    """Cluster finely, then keep apart only the clusters that are translated differently.
+    """Split a word into senses, keeping apart only the clusters that are translated differently.
 
-    `x` has a row for each occurrence of one word, and `translations` the word that each is linked
-    to. The result is as that of `knee_senses`.
+    Fine clusters with the same most frequent translation are merged. A merged group stays apart
+    from the largest only if Fisher's exact test on their two translations gives p < 0.01.
 
-    Clusters with the same most frequent stem are merged. A merged group stays apart from the
-    largest only if Fisher's exact test on the two stems gives p < 0.01.
+    Args:
+        x: One row for each occurrence of the word.
+        translations: The word that each is linked to. Only its first four letters count, without
+            accents, so that inflected forms count as one.
+        seed: The seed of k-means.
+
+    Returns:
+        The sense of each occurrence, numbered from 0 for the largest. All are 0 if the word is not
+        split.
+
+    Example:
+        >>> x = [[9, 0]] * 7 + [[0, 9]] * 5
+        >>> il.translation_senses(x, ["schwer"] * 7 + ["hart"] * 5).tolist()
+        [0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1]
+        >>> il.translation_senses(x, ["schwer"] * 7 + ["schwere"] * 5).tolist()
+        [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
     """
-    x = as_rows(x)
-    stems = np.array([stem(word) for word in as_strings("translations", translations)])
+    require_at_least("seed", seed, 0)
+    x = as_finite_rows(x)
+    stems = np.array([_stem(word) for word in as_strings("translations", translations)])
     if len(stems) != len(x):
         raise InputError(f"{len(x):,} vectors need as many translations, not {len(stems):,}")
-    k = min(MAX_SENSES, max(len(x) // OCCURRENCES_A_CLUSTER, 1))
-    clusters = kmeans(_in_row_space(x), k, seed).labels_
-
-    stem_of = {cluster: most_frequent(stems[clusters == cluster]) for cluster in set(clusters)}
-    groups = np.array([stem_of[cluster] for cluster in clusters])
-    largest = most_frequent(groups)
-    senses = groups.copy()
-    for group in set(groups) - {largest}:
-        if not _translated_differently(groups, stems, largest, group):
-            senses[groups == group] = largest
-    return by_size(senses)
+    return senses.translation_senses(x, stems, seed)
 
 
-def _knee_senses_alone(x: np.ndarray, _translations: list[str], seed: int) -> np.ndarray:
-    return knee_senses(x, seed)
+def _stem(word: str) -> str:
+    """Cut a word to its first letters, without accents."""
+    decomposed = unicodedata.normalize("NFD", word)
+    letters = [letter for letter in decomposed if not unicodedata.combining(letter)]
+    return "".join(letters[:STEM_LETTERS])
 
 
 # Each takes the vectors of a word's occurrences, their translations and a seed.
 SENSE_METHODS: dict[str, Callable[[np.ndarray, list[str], int], np.ndarray]] = {
-    "knee": _knee_senses_alone,
+    "knee": lambda x, _translations, seed: knee_senses(x, seed),
     "translations": translation_senses,
 }

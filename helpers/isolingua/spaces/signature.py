@@ -10,10 +10,10 @@ from isolingua.spaces.word_rules import SIDES
 
 
 def mapping_signature(mapping: SpaceMap) -> str:
-    """How the map and its anchors were made, in one line."""
+    """Describe in one line how the map and its anchors were made."""
     fit = mapping.settings
     method = fit["method"]
-    if method not in METHODS or METHODS[method].strength is not None:
+    if method in METHODS and METHODS[method].strength is not None:
         method += f":{fit['strength']:g}"
     if mapping.anchors.has_links:
         supervision = "dictionary" if fit["seeded"] else "all"
@@ -31,6 +31,7 @@ def mapping_signature(mapping: SpaceMap) -> str:
 
 
 def _anchors_signature(anchors: Anchors) -> list[str]:
+    """Describe the encoders, the options and any transformations behind the anchors."""
     built = anchors.settings
     models = [built[f"{side}_model"].partition("@")[0] for side in SIDES]
     # The digest stands for the data, the model revisions and the remaining options.
@@ -40,11 +41,13 @@ def _anchors_signature(anchors: Anchors) -> list[str]:
         "+".join(Path(model).name for model in models),
         "pooled" if built["subwords"] else "whole",
         f"quota:{built['quota']}",
+        *(f"transformed:{label}" for label in anchors.transformations),
         f"anchors:{anchors_digest[:6]}",
     ]
 
 
 def _vectors_signature(mapping: SpaceMap) -> list[str]:
+    """Describe the refinement and the static vectors of a mapping from `map_vectors`."""
     fit = mapping.settings
     anchors = mapping.anchors
     return [

@@ -10,15 +10,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.checked import require
 from isolingua.errors import InputError, warn
 from isolingua.io import store
+from isolingua.methods.csls import NEIGHBOURS
+from isolingua.methods.normalization import unit
 from isolingua.spaces.anchors import Anchors, Pairs, to_arrays
-from isolingua.spaces.inputs import as_matrix, as_strings, require_at_least
 from isolingua.spaces.link_shares import link_bonus, sense_shares, word_shares
-from isolingua.spaces.normalization import normalize, unit
+from isolingua.spaces.matrices import as_matrix, as_nonzero_rows
+from isolingua.spaces.normalization import normalize
 from isolingua.spaces.retrieval import Index
+from isolingua.spaces.word_rules import SIDES
 from isolingua.text.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -33,15 +36,29 @@ _REVERSED_COLUMNS = {"word": "translation", "translation": "word"}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SpaceMap:
-    """What `fit_mapping` and `map_vectors` return.
+    """A fitted map of two languages' vectors into one space, from `fit_mapping` or `map_vectors`.
 
     Attributes:
-        anchors: Those that it was fitted from, excluded words too.
+        anchors: The anchors that it was fitted from, the excluded words too.
         matrix: Takes normalized source vectors to the shared space.
         target_matrix: Does so for target vectors; None if theirs is the shared space.
         source_means, target_means: What each round of normalization subtracts.
         fitted: The source words that the matrix was fitted on.
         settings: The method and the options of the fit.
+
+    Example:
+        >>> x = np.random.default_rng(0).normal(size=(200, 8))
+        >>> source = il.Vectors([f"en{row}" for row in range(200)], x)
+        >>> target = il.Vectors([f"de{row}" for row in range(200)], -x)
+        >>> seeds = {f"en{row}": f"de{row}" for row in range(150)}
+        >>> mapping = il.map_vectors(source, target, seeds)
+        >>> mapping.translate("de199", top=1, reverse=True)["translation"].tolist()
+        ['en199']
+        >>> np.allclose(mapping.map_source(x), mapping.map_target(-x), atol=1e-4)
+        True
+        >>> words, scores = mapping.index().search(mapping.mapped.of(["en7"]), top=1)
+        >>> words.tolist()
+        [['de7']]
     """
 
     anchors: Anchors
@@ -75,26 +92,52 @@ class SpaceMap:
 
     def _load_encoder(self, side: str) -> "Encoder":
         # Only a context needs an encoder. All else here works without torch and numba.
-        from isolingua.spaces.context import encoder_of
+        from isolingua.spaces.context import load_anchor_encoder
 
-        return encoder_of(self.anchors, side)
+        return load_anchor_encoder(self.anchors, side)
 
     def map_source(self, x: "ArrayLike") -> np.ndarray:
-        """Rows from the source encoder, as unit vectors of the shared space."""
-        rows = as_matrix(x, width=self.source_means.shape[1])
-        return unit(normalize(rows, self.source_means) @ self.matrix)
+        """Normalize source vectors, and map them into the shared space.
+
+        Args:
+            x: Rows from the source encoder. If the anchors were `transformed`, only their own rows.
+
+        Returns:
+            A row of unit norm for each.
+        """
+        rows = self._normalize(x, "source")
+        return unit(as_nonzero_rows(rows @ self.matrix))
 
     def map_target(self, y: "ArrayLike") -> np.ndarray:
-        """Rows from the target encoder, as unit vectors of the shared space."""
-        rows = as_matrix(y, width=self.target_means.shape[1])
-        rows = normalize(rows, self.target_means)
+        """Normalize target vectors, and map them into the shared space.
+
+        Args:
+            y: Rows from the target encoder. If the anchors were `transformed`, only their own rows.
+
+        Returns:
+            A row of unit norm for each.
+        """
+        rows = self._normalize(y, "target")
         if self.target_matrix is None:
             return rows
-        return unit(rows @ self.target_matrix)
+        return unit(as_nonzero_rows(rows @ self.target_matrix))
+
+    def _normalize(self, vectors: "ArrayLike", side: str) -> np.ndarray:
+        """Normalize one side's rows, after refusing any that has skipped a transformation."""
+        rows = as_matrix(vectors)
+        if self.anchors.transformations and not _row_hashes(rows) <= self._anchor_hashes[side]:
+            self.anchors.require_untransformed(f"a new {side} vector")
+        means = self.source_means if side == "source" else self.target_means
+        return normalize(as_matrix(rows, width=means.shape[1]), means)
+
+    @cached_property
+    def _anchor_hashes(self) -> dict[str, set[int]]:
+        """The hashes of each side's own rows, by which a new vector is told from them."""
+        return {side: _row_hashes(np.vstack(self.anchors.vectors_of(side))) for side in SIDES}
 
     @cached_property
     def mapped(self) -> Vectors:
-        """Each source word in the shared space, by its most frequent sense."""
+        """Each source word's unit vector in the shared space, by its most frequent sense."""
         main_senses = self.pairs[self.pairs.table["sense"] == 1]
         return Vectors(main_senses.table["word"].tolist(), self.map_source(main_senses.x))
 
@@ -104,8 +147,19 @@ class SpaceMap:
         return "disjoint" if self.anchors.settings["disjoint"] else "independent"
 
     @type_checked
-    def index(self, protocol: str | None = None, retrieval: str = "csls", k: int = 10) -> Index:
-        """The candidates of a protocol, ready to search; by default the words' own vectors."""
+    def index(
+        self, protocol: str | None = None, retrieval: str = "csls", k: int = NEIGHBOURS
+    ) -> Index:
+        """Prepare the target candidates for searching.
+
+        Args:
+            protocol: Which candidates, as in `evaluate`. By default the target words' own vectors.
+            retrieval: `csls`, or `nn` for the plain cosine.
+            k: The neighbours of CSLS.
+
+        Returns:
+            The index, which takes its queries from `map_source`.
+        """
         protocol = protocol or self.default_protocol
         require("protocol", protocol, PROTOCOLS)
         require("retrieval", retrieval, RETRIEVALS)
@@ -156,7 +210,7 @@ class SpaceMap:
         reverse: bool = False,
         link_weight: float | None = 0,
     ) -> pd.DataFrame:
-        """A word's best translations by CSLS, as rows of `translation` and `score`.
+        """Find a word's best translations by CSLS.
 
         Args:
             word: One word, or a list. A list's rows begin with `word` and `rank`, and its words
@@ -170,6 +224,9 @@ class SpaceMap:
                 own vectors, which include words that are no anchor's most frequent link.
             reverse: Translate from the target language to the source. A target word has one sense.
             link_weight: Add this times the share of the word's links that go to a candidate.
+
+        Returns:
+            A table of each `translation` and its `score`, best first.
         """
         require_at_least("top", top, 1)
         if link_weight:
@@ -178,9 +235,9 @@ class SpaceMap:
             raise InputError(f"with reverse=True, the protocol is {self.default_protocol!r}")
         side = "target" if reverse else "source"
         if context is None:
-            queries, vectors = self._stored(word, side)
+            queries, vectors = self._queries_from_anchors(word, side)
         else:
-            queries, vectors = self._in_context(word, context, side)
+            queries, vectors = self._queries_in_context(word, context, side)
         if len(vectors):
             vectors = self.map_target(vectors) if reverse else self.map_source(vectors)
         else:
@@ -201,15 +258,17 @@ class SpaceMap:
             table.insert(1, "rank", np.tile(np.arange(answers) + 1, len(queries)))
         return table
 
-    def _queries(self, word: str | Iterable[str], side: str) -> pd.DataFrame:
-        """Each word as it was `asked` for, and its key as `word`."""
+    def _key_queries(self, word: str | Iterable[str], side: str) -> pd.DataFrame:
+        """List each word as it was `asked` for, with its look-up key as `word`."""
         words = [word] if isinstance(word, str) else as_strings("word", word)
         keys = self.anchors.word_rules(side).keys(words)
         return pd.DataFrame({"asked": words, "word": keys}, dtype=str)
 
-    def _stored(self, word: str | Iterable[str], side: str) -> tuple[pd.DataFrame, np.ndarray]:
-        """A query for each sense of each word, and their vectors."""
-        asked = self._queries(word, side)
+    def _queries_from_anchors(
+        self, word: str | Iterable[str], side: str
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        """Return a query for each sense of each word, and their stored vectors."""
+        asked = self._key_queries(word, side)
         if side == "source":
             known = self.pairs.table
             vectors = self.pairs.x
@@ -233,13 +292,13 @@ class SpaceMap:
             )
         return queries, vectors[queries["vector_row"].to_numpy()]
 
-    def _in_context(
+    def _queries_in_context(
         self, word: str | Iterable[str], context: str | Iterable[str], side: str
     ) -> tuple[pd.DataFrame, np.ndarray]:
-        """A query for each word, and their vectors."""
+        """Return a query for each word, and their vectors in the given sentences."""
         from isolingua.spaces.context import in_context
 
-        queries = self._queries(word, side)
+        queries = self._key_queries(word, side)
         words = queries["asked"].tolist()
         if isinstance(context, str):
             sentences = [context] * len(words)
@@ -254,6 +313,7 @@ class SpaceMap:
         return queries, rows
 
     def _link_shares(self, queries: pd.DataFrame, side: str) -> pd.DataFrame:
+        """List the share of each query's links that goes to each translation."""
         link_counts = self.anchors.link_counts
         if side == "target":
             return word_shares(link_counts.rename(columns=_REVERSED_COLUMNS), queries)
@@ -263,7 +323,11 @@ class SpaceMap:
 
     @type_checked
     def save(self, path: str | Path) -> None:
-        """Write one .npz file, anchors included, which `load_mapping` reads."""
+        """Write the mapping and its anchors to one .npz file, which `load_mapping` reads.
+
+        Args:
+            path: The file to write or replace.
+        """
         metadata = {"fitted": sorted(self.fitted), "settings": self.settings}
         arrays = {"mapping": store.to_json(metadata), "matrix": self.matrix}
         if self.target_matrix is not None:
@@ -273,3 +337,8 @@ class SpaceMap:
         # Format 1 promises a link for every word, and is kept wherever that holds.
         version = 1 if self.anchors.has_links else 2
         store.save(path, "mapping", arrays | to_arrays(self.anchors), version)
+
+
+def _row_hashes(rows: np.ndarray) -> set[int]:
+    """Hash each row by its values in float32, the type in which anchors hold them."""
+    return {hash(row.tobytes()) for row in rows.astype(np.float32, copy=False)}

@@ -6,20 +6,24 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.compute.cache import digest
 from isolingua.errors import InputError, warn
+from isolingua.methods.normalization import unit
+from isolingua.methods.procrustes import procrustes
+from isolingua.methods.refinement import mutual_neighbours
 from isolingua.spaces.anchors import Anchors, unlinked_anchors
 from isolingua.spaces.direction import wrong_direction
-from isolingua.spaces.inputs import as_matrix, as_strings, require_at_least
-from isolingua.spaces.mapping import FEW_ANCHORS, FEWEST_ANCHORS, excluded_keys, fitted_map
-from isolingua.spaces.maps import mutual_neighbours, procrustes
+from isolingua.spaces.mapping import FEW_ANCHORS, FEWEST_ANCHORS, excluded_keys, fit_spaces
+from isolingua.spaces.matrices import as_matrix, require_nonzero
 from isolingua.spaces.methods import Spaces, checked_strength
-from isolingua.spaces.normalization import normalize, require_directions, round_means, unit
+from isolingua.spaces.normalization import means_per_round, normalize
 from isolingua.spaces.space_map import SpaceMap
+from isolingua.spaces.user_functions import FitFunction
 from isolingua.spaces.word_rules import WordRules, keyed_dictionary
 from isolingua.text.vectors import Vectors
 
+# Words that are spelt alike make noisy seeds, which these rounds replace.
 DEFAULT_REFINEMENTS = 5
 
 
@@ -33,7 +37,7 @@ def map_vectors(
     refinements: int | None = None,
     frequent: int = 10_000,
     iterations: int = 5,
-    method: str = "procrustes",
+    method: str | FitFunction = "procrustes",
     strength: float | None = None,
 ) -> SpaceMap:
     """Map two languages' static vectors into one space, with no parallel text.
@@ -52,23 +56,35 @@ def map_vectors(
         frequent: How many words from the top of each side a refinement may pair.
         iterations: Rounds of iterative normalization; 0 for none.
         method, strength: As in `fit_mapping`, for the last fit. A refinement uses Procrustes.
+
+    Returns:
+        The mapping, which can translate, be scored by `evaluate`, and be saved.
+
+    Example:
+        >>> x = np.random.default_rng(0).normal(size=(200, 8))
+        >>> source = il.Vectors([f"en{row}" for row in range(200)], x)
+        >>> target = il.Vectors([f"de{row}" for row in range(200)], -x)
+        >>> seeds = {f"en{row}": f"de{row}" for row in range(150)}
+        >>> mapping = il.map_vectors(source, target, seeds)
+        >>> mapping.translate("en199", top=1)["translation"].tolist()
+        ['de199']
     """
     strength = checked_strength(method, strength)
     require_at_least("refinements", refinements, 0)
     require_at_least("frequent", frequent, FEWEST_ANCHORS)
     if refinements is None:
         refinements = DEFAULT_REFINEMENTS if dictionary is None else 0
-    source = _keyed("source", source)
-    target = _keyed("target", target)
+    source = _key_vectors("source", source)
+    target = _key_vectors("target", target)
     anchors = unlinked_anchors(source, target, _fingerprint(source, target))
 
     words = anchors.words.table["word"]
     allowed = np.flatnonzero(~words.isin(excluded_keys(anchors, exclude)))
-    seeds = _seed_rows(words.iloc[allowed], target, dictionary)
-    _require_enough(len(seeds), dictionary, anchors)
+    seeds = _find_seed_pairs(words.iloc[allowed], target, dictionary)
+    _check_seed_count(len(seeds), dictionary, anchors)
 
-    source_means = round_means(source.array[allowed], iterations)
-    target_means = round_means(target.array, iterations)
+    source_means = means_per_round(source.array[allowed], iterations)
+    target_means = means_per_round(target.array, iterations)
     frequent_rows = allowed[:frequent]
 
     def spaces_of(pairs: np.ndarray) -> Spaces:
@@ -84,7 +100,7 @@ def map_vectors(
     pairs = seeds
     fitted_rows = set(seeds[:, 0])
     for _ in range(refinements):
-        found = _induced_rows(spaces_of(pairs), frequent_rows)
+        found = _induce_pairs(spaces_of(pairs), frequent_rows)
         if dictionary is not None:
             found = np.unique(np.vstack([seeds, found]), axis=0)
         if np.array_equal(found, pairs):
@@ -93,7 +109,6 @@ def map_vectors(
         fitted_rows.update(pairs[:, 0])
 
     settings = {
-        "method": method,
         "strength": strength,
         "level": "word",
         "iterations": int(iterations),
@@ -102,31 +117,32 @@ def map_vectors(
         "frequent": int(frequent),
     }
     paired_words = words.iloc[sorted(fitted_rows)]
-    return fitted_map(anchors, spaces_of(pairs), paired_words, words.iloc[frequent_rows], settings)
+    frequent_words = words.iloc[frequent_rows]
+    return fit_spaces(anchors, spaces_of(pairs), method, settings, paired_words, frequent_words)
 
 
-def _keyed(side: str, vectors: Vectors) -> Vectors:
-    """The vectors in float32, under the keys by which words are looked up."""
+def _key_vectors(side: str, vectors: Vectors) -> Vectors:
+    """Put the vectors under their look-up keys, in float32, keeping the first of each key."""
     keys = WordRules().keys(as_strings(f"{side}.words", vectors.words))
     array = np.ascontiguousarray(as_matrix(vectors.array), dtype=np.float32)
     is_repeat = pd.Index(keys).duplicated()
     if is_repeat.any():
         keys = list(dict.fromkeys(keys))
         array = array[~is_repeat]
-    require_directions(array, keys)
+    require_nonzero(array, keys)
     return Vectors(keys, array)
 
 
 def _fingerprint(source: Vectors, target: Vectors) -> str:
-    """Stands for the words and the vectors in the signature of a score."""
+    """Digest the words and the vectors, for the signature of a score."""
     checksums = [zlib.crc32(side.array.data) for side in (source, target)]
     return digest(source.words, target.words, checksums)
 
 
-def _seed_rows(
+def _find_seed_pairs(
     words: pd.Series, target: Vectors, dictionary: Mapping[str, Iterable[str]] | None
 ) -> np.ndarray:
-    """For each seed pair, its rows in the source and the target. `words` is indexed by row."""
+    """Return each seed pair's source row and target row. `words` is indexed by source row."""
     listed = None
     if dictionary is not None:
         listed = keyed_dictionary(dictionary, WordRules(), WordRules())
@@ -140,8 +156,8 @@ def _seed_rows(
     return np.array(pairs, dtype=int).reshape(-1, 2)
 
 
-def _induced_rows(spaces: Spaces, frequent_rows: np.ndarray) -> np.ndarray:
-    """The pairs of frequent words that are each other's best, once the present pairs are fitted."""
+def _induce_pairs(spaces: Spaces, frequent_rows: np.ndarray) -> np.ndarray:
+    """Fit the present pairs, and return the rows of the frequent mutual nearest neighbours."""
     rotation = procrustes(spaces.x, spaces.y)
     mapped = unit(normalize(spaces.sources, spaces.source_means) @ rotation)
     targets = normalize(spaces.targets, spaces.target_means)
@@ -149,10 +165,10 @@ def _induced_rows(spaces: Spaces, frequent_rows: np.ndarray) -> np.ndarray:
     return np.column_stack([frequent_rows[source_rows], target_rows])
 
 
-def _require_enough(
+def _check_seed_count(
     seeds: int, dictionary: Mapping[str, Iterable[str]] | None, anchors: Anchors
 ) -> None:
-    """A rotation is not settled by fewer pairs than the narrower side has dimensions."""
+    """Refuse too few seed pairs, and warn of fewer than the dimensions to be fitted."""
     evidence = None
     found = f"{seeds:,} words that are spelt alike on both sides and not excluded"
     advice = "give a seed `dictionary`"

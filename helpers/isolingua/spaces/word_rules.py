@@ -4,22 +4,24 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from isolingua.arguments import as_strings
 from isolingua.errors import InputError
-from isolingua.spaces.inputs import as_strings
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
 from isolingua.text.words import Tokens, split_words, tokenize, word_key
 
 SIDES = ("source", "target")
 LANGUAGE_AWARE = "icu"
-_CAPITALS = {"ı": "I", "i": "İ"}  # as Turkish has them
+_TURKISH_CAPITALS = {"ı": "I", "i": "İ"}
 
 
 @dataclass(frozen=True)
 class WordRules:
-    """The tokenizer and the language of one side. Only the language-aware one uses a language.
+    """How one side's sentences are split into words, and its words turned into look-up keys.
 
     Attributes:
+        tokenizer: The name of the word tokenizer.
+        language: The side's language. Only the language-aware tokenizer uses it.
         aliases: Further keys under which a word is found; see `with_aliases`.
     """
 
@@ -46,29 +48,29 @@ class WordRules:
 
 
 def with_aliases(rules: WordRules, vocabulary: Iterable[str]) -> WordRules:
-    """The rules, which also find a capitalized word that was put in lower case with no language.
+    """Add aliases for capitalized words that were put in lower case without their language.
 
     A dictionary may have been read so. Turkish Işık then comes as işık and not ışık, and İyi as
     iyi with a second dot. An alias never hides a word of the vocabulary.
     """
     if rules.language is None:
         return rules
-    words = {word for word in vocabulary if word[:1] in _CAPITALS}
+    words = {word for word in vocabulary if word[:1] in _TURKISH_CAPITALS}
     aliases = {}
     for word in words:
-        alias = word_key(_CAPITALS[word[0]] + word[1:])
+        alias = word_key(_TURKISH_CAPITALS[word[0]] + word[1:])
         if alias not in words:
             aliases[alias] = word
     return replace(rules, aliases=aliases)
 
 
 def rules_of(tokens: Tokens) -> WordRules:
-    """The rules that these tokens follow, with the language that was found if none was given."""
+    """Return the rules that split these tokens, with any language that the tokenizer detected."""
     return WordRules(tokens.tokenizer, tokens.language)
 
 
 def rules_for_links(corpus: Corpus, links: Links) -> tuple[WordRules, WordRules]:
-    """The rules by which the positions of these links count the words of each side."""
+    """Return the rules by which each side was split when these links were made."""
     if links.tokenizer != LANGUAGE_AWARE:
         return WordRules(links.tokenizer), WordRules(links.tokenizer)
     source_language, target_language = links.languages
@@ -77,14 +79,15 @@ def rules_for_links(corpus: Corpus, links: Links) -> tuple[WordRules, WordRules]
     return WordRules(links.tokenizer, source_language), WordRules(links.tokenizer, target_language)
 
 
-def to_settings(source: WordRules, target: WordRules) -> dict[str, Any]:
-    """What anchors record of the rules: nothing, unless they depend on the language."""
+def rules_to_settings(source: WordRules, target: WordRules) -> dict[str, Any]:
+    """Convert the rules to settings of anchors. Only language-aware rules are recorded."""
     if not source.language_aware:
         return {}
     return {"tokenizer": source.tokenizer, "languages": [source.language, target.language]}
 
 
-def from_settings(settings: Mapping[str, Any], side: str) -> WordRules:
+def rules_from_settings(settings: Mapping[str, Any], side: str) -> WordRules:
+    """Read one side's rules from the settings of anchors."""
     if "tokenizer" not in settings:
         return WordRules()
     return WordRules(settings["tokenizer"], settings["languages"][SIDES.index(side)])
@@ -93,7 +96,7 @@ def from_settings(settings: Mapping[str, Any], side: str) -> WordRules:
 def keyed_dictionary(
     dictionary: Mapping[str, Iterable[str]], source: WordRules, target: WordRules
 ) -> dict[str, frozenset[str]]:
-    """Each word's translations, which may be given as one or as several, all under their keys."""
+    """Put a dictionary's words and translations under their keys. A lone string is one word."""
     keyed: dict[str, frozenset[str]] = {}
     for word, translations in dictionary.items():
         if not isinstance(word, str) or not isinstance(translations, Iterable):
