@@ -86,5 +86,3 @@ def test_csls_is_the_brute_force_one_at_any_block_size(block, k):
         best_five = sorted(expected, key=expected.get, reverse=True)[:5]
         assert list(words[row]) == best_five
         assert np.allclose(scores[row], [expected[word] for word in best_five])
-
-
