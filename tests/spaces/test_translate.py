@@ -59,7 +59,7 @@ def test_words_with_no_links_keep_their_scores(planted):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"word": ["e1", 2]}, "only strings"),
+        ({"word": ["e1", 2]}, "2, not a string"),
         ({"word": 2}, "`word` must be"),
         ({"word": "e1", "link_weight": np.nan}, "finite"),
         ({"word": "f1", "reverse": True, "protocol": "linked"}, "the protocol is 'independent'"),
