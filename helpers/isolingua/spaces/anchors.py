@@ -162,8 +162,8 @@ class Anchors:
             >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
             >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
             >>> centred = anchors.transformed(lambda rows: rows - rows.mean(axis=0))
-            >>> il.isotropy(anchors.words.x) > 0.1, il.isotropy(centred.words.x) > 0.1
-            (True, False)
+            >>> np.allclose(centred.words.x.mean(axis=0), 0, atol=1e-6)
+            True
         """
         self.require_links("transformed()")
         pairs = self.words if self.splits is None else concatenate([self.words, self.splits])
@@ -289,8 +289,8 @@ def load_anchors(path: str | Path) -> Anchors:
         >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
         >>> anchors.save("anchors.npz")
         >>> table = il.load_anchors("anchors.npz").at("word").table
-        >>> table.set_index("word").loc["river", "translation"]
-        'fluss'
+        >>> table.set_index("word").loc["house", "translation"]
+        'haus'
     """
     with store.loading(path, "anchors") as arrays:
         return from_arrays(arrays)

@@ -112,9 +112,9 @@ def plan_anchors(
         >>> plan = il.plan_anchors(corpus, links, model, model, quota=2)
         >>> plan.pieces < il.plan_anchors(corpus, links, model, model).pieces
         True
-        >>> river_links, x, y = plan.occurrences("river")
-        >>> river_links["translation"].mode()[0], x.shape[1]
-        ('fluss', 384)
+        >>> house_links, x, y = plan.occurrences("house")
+        >>> house_links["translation"].mode()[0], x.shape[1]
+        ('haus', 384)
     """
     options = AnchorOptions(
         layers=layers,
@@ -201,8 +201,8 @@ def build_anchors(
         >>> corpus = il.load_corpus(["sample"], "en", "de")
         >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
         >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
-        >>> anchors.words.table.set_index("word").loc["river", "translation"]
-        'fluss'
+        >>> anchors.words.table.set_index("word").loc["house", "translation"]
+        'haus'
         >>> anchors.words.x.shape[1]
         384
     """

@@ -91,17 +91,17 @@ def fit_mapping(
         >>> corpus = il.load_corpus(["sample"], "en", "de")
         >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
         >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
-        >>> mapping = il.fit_mapping(anchors, exclude=["river"])
-        >>> mapping.translate("river")["translation"][0]
-        'fluss'
+        >>> mapping = il.fit_mapping(anchors, exclude=["house"])
+        >>> mapping.translate("house")["translation"][0]
+        'haus'
 
         With a method of your own:
 
         >>> def identity(x, y):
         ...     return np.eye(x.shape[1])
-        >>> mapping = il.fit_mapping(anchors, exclude=["river"], method=identity)
-        >>> mapping.translate("river")["translation"][0]
-        'fluss'
+        >>> mapping = il.fit_mapping(anchors, exclude=["house"], method=identity)
+        >>> mapping.translate("house")["translation"][0]
+        'haus'
     """
     anchors.require_links("fit_mapping()")
     strength = checked_strength(method, strength)

@@ -50,7 +50,7 @@ def train_fasttext(
 
     Example:
         >>> vectors = il.train_fasttext(["The river is wide", "The house is old"])
-        >>> vectors, "river" in vectors
+        >>> vectors, "house" in vectors
         (Vectors(6 words; width 100), True)
     """
     sentences = as_strings("sentences", sentences)
@@ -173,8 +173,8 @@ def static_anchors(anchors: Anchors, source: Vectors, target: Vectors, name: str
         >>> corpus = il.load_corpus(["sample"], "en", "de")
         >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
         >>> anchors = il.build_anchors(corpus, il.align(corpus), model, model, quota=2)
-        >>> source = il.Vectors(["river"], np.array([[1.0, 0.0]]))
-        >>> target = il.Vectors(["fluss"], np.array([[0.0, 1.0]]))
+        >>> source = il.Vectors(["house"], np.array([[1.0, 0.0]]))
+        >>> target = il.Vectors(["haus"], np.array([[0.0, 1.0]]))
         >>> il.static_anchors(anchors, source, target, "toy").words.y.tolist()
         [[0.0, 1.0]]
     """
