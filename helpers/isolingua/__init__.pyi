@@ -29,13 +29,12 @@ from .lexicon.export.page import show_table as show_table
 from .lexicon.glossary import Lexicon as Lexicon
 from .lm.checkpoints import TrainedModel as TrainedModel
 from .lm.difficulty import language_difficulty as language_difficulty
+from .lm.language_comparison import compare_languages as compare_languages
+from .lm.language_comparison import metric_intervals as metric_intervals
 from .lm.logprobs import scores_from_logprobs as scores_from_logprobs
-from .lm.metrics import compare_languages as compare_languages
-from .lm.metrics import metric_intervals as metric_intervals
 from .lm.metrics import totals as totals
 from .lm.model_comparison import ModelComparison as ModelComparison
 from .lm.model_comparison import compare_models as compare_models
-from .lm.named import forget_model as forget_model
 from .lm.paraphrases import Consistency as Consistency
 from .lm.paraphrases import consistency as consistency
 from .lm.paraphrases import flip_rate as flip_rate
@@ -44,6 +43,7 @@ from .lm.recipe import Recipe as Recipe
 from .lm.references import LanguageGap as LanguageGap
 from .lm.references import inconsistency_curve as inconsistency_curve
 from .lm.references import language_gap as language_gap
+from .lm.scoring import forget_model as forget_model
 from .lm.scoring import score as score
 from .lm.scoring import score_tokens as score_tokens
 from .lm.tokenizer_statistics import tokenizer_statistics as tokenizer_statistics

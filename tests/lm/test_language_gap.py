@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import isolingua as il
-from isolingua.lm.variance_components import analyse
+from isolingua.methods.variance_components import estimate_components
 
 PILOT = il.LanguageGap(
     gap=0.5,
@@ -82,7 +82,7 @@ def test_planted_variances_are_recovered(missing):
     for _ in range(400):
         gaps = planted(random, 60, 6, sentence_sd=1, translator_sd=0.5, wording_sd=0.7)
         gaps[random.random(gaps.shape) < missing] = np.nan
-        analysis = analyse(gaps[np.isfinite(gaps).any(axis=1)])
+        analysis = estimate_components(gaps[np.isfinite(gaps).any(axis=1)])
         least, greatest = analysis.translator_range
         covered = least <= 0.25 <= greatest
         found.append([analysis.sentence, analysis.translator, analysis.wording, covered])
@@ -99,7 +99,7 @@ def test_the_interval_holds_the_true_gap(translators, translator_sd, missing):
     for _ in range(800):
         gaps = planted(random, 100, translators, translator_sd=translator_sd)
         gaps[random.random(gaps.shape) < missing] = np.nan
-        analysis = analyse(gaps[np.isfinite(gaps).any(axis=1)])
+        analysis = estimate_components(gaps[np.isfinite(gaps).any(axis=1)])
         covered.append(abs(analysis.gap) <= analysis.margin)
     assert 0.935 <= np.mean(covered) <= 0.985
 
@@ -163,7 +163,7 @@ def test_a_planned_test_finds_the_gap_as_often_as_promised(references):
     found = []
     for _ in range(500):
         gaps = 0.3 + planted(random, sentences, 12)
-        analysis = analyse(shared_out(gaps) if references else gaps)
+        analysis = estimate_components(shared_out(gaps) if references else gaps)
         found.append(analysis.gap > analysis.margin)
     assert np.mean(found) == pytest.approx(0.8, abs=0.07)
 

@@ -4,8 +4,7 @@ import pytest
 from scipy.stats import bootstrap
 
 import isolingua as il
-from isolingua.lm.metrics import COUNTS, METRICS, metric_intervals, with_metrics
-from isolingua.lm.paraphrases import flip_rate, within_share
+from isolingua.lm.metrics import COUNTS, METRICS, add_metrics
 
 
 def rows(bits, characters, tokens=2, reciprocal_ranks=1.0):
@@ -17,7 +16,7 @@ def rows(bits, characters, tokens=2, reciprocal_ranks=1.0):
             "nats": np.multiply(bits, np.log(2)),
         }
     )
-    return with_metrics(counts, np.full(len(bits), reciprocal_ranks))
+    return add_metrics(counts, np.full(len(bits), reciprocal_ranks))
 
 
 def test_the_two_definitions_can_disagree_and_empty_rows_drop_everywhere():
@@ -46,7 +45,7 @@ def test_unknown_tokens_add_a_column_to_a_comparison_only_if_there_are_any():
     with pytest.warns(il.InputWarning, match="void.*7 in th"):
         assert il.compare_languages(scores)["unknown"].tolist() == [0, 7]
     with pytest.warns(il.InputWarning, match="void"):
-        assert metric_intervals(scores)["metric"].tolist() == [*METRICS, *METRICS]
+        assert il.metric_intervals(scores)["metric"].tolist() == [*METRICS, *METRICS]
 
 
 def test_one_unknown_rank_or_count_makes_its_totals_unknown():
@@ -62,7 +61,7 @@ def test_intervals_are_scipys_paired_bootstrap():
     random = np.random.default_rng(0)
     english = random.gamma(3, 10, 200)
     german = english * random.uniform(1, 1.4, 200)
-    table = metric_intervals({"en": rows(english, 9), "de": rows(german, 9)})
+    table = il.metric_intervals({"en": rows(english, 9), "de": rows(german, 9)})
     ours = table.set_index(["language", "metric"]).loc[("de", "ip"), ["low", "high"]]
     theirs = bootstrap(
         (english, german), lambda a, b: a.sum() / b.sum(), paired=True, method="percentile", rng=0
@@ -83,15 +82,15 @@ def test_consistency_of_a_worked_example():
 
 
 def test_flips_of_one_row_are_two_coin_tosses():
-    assert flip_rate([0], [[-1, 1, 1, 1]], 1) == pytest.approx(2 * 0.25 * 0.75, abs=0.03)
-    assert flip_rate(np.zeros(300), [[-1, 1, 1, 1]] * 300, 300, draws=50) == 0
+    assert il.flip_rate([0], [[-1, 1, 1, 1]], 1) == pytest.approx(2 * 0.25 * 0.75, abs=0.03)
+    assert il.flip_rate(np.zeros(300), [[-1, 1, 1, 1]] * 300, 300, draws=50) == 0
 
 
 @pytest.mark.parametrize("k", [2, 6])
 def test_the_share_within_rows_is_the_planted_one(k):
     random = np.random.default_rng(0)
     values = 2 * random.normal(size=(20_000, 1)) + random.normal(size=(20_000, k))
-    assert within_share(values) == pytest.approx(1 / 5, abs=0.01)
+    assert il.within_share(values) == pytest.approx(1 / 5, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -102,12 +101,12 @@ def test_the_share_within_rows_is_the_planted_one(k):
         (il.totals, [rows([1], 1).assign(nats="1,5")], "holds text"),
         (il.compare_languages, [rows([1], 1)], "must be a dict"),
         (il.compare_languages, [{"en": [1.5]}], r"scores\['en'\] must be the DataFrame"),
-        (metric_intervals, [{"de": rows([1], 1)}], "'en' is not among de"),
+        (il.metric_intervals, [{"de": rows([1], 1)}], "'en' is not among de"),
         (il.consistency, [[1, 2], [[1, 2]]], r"shapes \(n,\) and \(n, k\)"),
         (il.consistency, ["en", "de"], "needs rows of scores"),
-        (flip_rate, [[0], [[1, 2]], "all"], "must be a whole number"),
-        (flip_rate, [[0], [[1, 2]], 0], "1 or more"),
-        (within_share, [3], "needs shapes"),
+        (il.flip_rate, [[0], [[1, 2]], "all"], "must be a whole number"),
+        (il.flip_rate, [[0], [[1, 2]], 0], "1 or more"),
+        (il.within_share, [3], "needs shapes"),
     ],
 )
 def test_wrong_arguments(function, arguments, cause):

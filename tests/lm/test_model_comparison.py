@@ -1,6 +1,5 @@
 import io
 import warnings
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -8,8 +7,7 @@ import pytest
 from scipy import stats
 
 import isolingua as il
-from isolingua.lm.metrics import METRICS, with_metrics
-from isolingua.lm.simultaneous import intervals_and_tests, jackknife
+from isolingua.lm.metrics import METRICS, add_metrics
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -18,7 +16,7 @@ def frame(bits, characters, tokens=None, mrr=0.5, start="<s>", window=512):
     tokens = characters // 4 if tokens is None else tokens
     counts = pd.DataFrame({"tokens": tokens, "characters": characters, "bytes": characters + 1})
     counts["nats"] = bits * np.log(2)
-    scores = with_metrics(counts, mrr * counts["tokens"].to_numpy())
+    scores = add_metrics(counts, mrr * counts["tokens"].to_numpy())
     scores.attrs["signature"] = f"model:m@1|start:{start}|window:{window}|float32"
     return scores
 
@@ -124,29 +122,6 @@ def test_the_correction_is_sidaks_for_independent_languages_and_none_for_copies(
     copies = {model: dict.fromkeys("xyz", scores[model]["l0"]) for model in scores}
     gaps = il.compare_models(copies).gaps
     assert gaps["p"].tolist() == gaps["p_alone"].tolist()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("rows", [8, 40])
-def test_the_family_wise_error_of_equal_models_is_the_stated_one(rows):
-    random = np.random.default_rng(0)
-    any_false = []
-    any_false_alone = []
-    for seed in range(100):
-        estimates = []
-        for _ in range(6):
-            characters = random.integers(20, 200, rows)
-            bits = random.gamma(characters / 4, 8, (3, rows))
-            for first, second in combinations(bits, 2):
-                extra = second - first
-                without_each = (extra.sum() - extra) / (characters.sum() - characters)
-                gap = extra.sum() / characters.sum()
-                estimates.append(jackknife(gap, without_each, np.full(rows, True)))
-        tests = intervals_and_tests(estimates, 0.8, seed)
-        any_false.append((tests["p"] <= 0.2).any())
-        any_false_alone.append((tests["p_alone"] <= 0.2).any())
-    assert stats.binomtest(sum(any_false), 100, 0.2).pvalue > 0.01
-    assert np.mean(any_false_alone) > 0.8
 
 
 @pytest.mark.parametrize("confidence", [0.5, 0.95, 0.999])

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import isolingua as il
 from isolingua.compute.hub import HubUnavailable
-from isolingua.lm import forward, scoring
+from isolingua.lm import forward, scorer
 
 TEXTS = ["Hi there", "The keys to the cabinet are on the table, next to the old blue lamp.", "No!"]
 LONG_TEXT = " ".join(TEXTS * 6)
@@ -194,10 +196,22 @@ def test_wrong_arguments(gpt, function, arguments, cause):
         function(**{"texts": TEXTS, "model": gpt} | arguments)
 
 
-def test_scores_are_cached_until_the_weights_change(model, tokenizer, monkeypatch):
-    first = il.score(TEXTS, model, tokenizer=tokenizer)
+def test_a_folders_scores_are_cached_until_its_weights_change(model, gpt, tmp_path, monkeypatch):
+    folder = shutil.copytree(gpt, tmp_path / "model")
+    first = il.score(TEXTS, folder)
+    il.forget_model()
     with monkeypatch.context() as patch:
-        patch.setattr(scoring, "score_windows", None)
-        assert il.score(TEXTS, model, tokenizer=tokenizer).equals(first)
+        patch.setattr(scorer, "score_windows", None)
+        assert il.score(TEXTS, folder).equals(first)
     model.transformer.wte.weight.data *= 2
-    assert not il.score(TEXTS, model, tokenizer=tokenizer).equals(first)
+    model.save_pretrained(folder)
+    assert not il.score(TEXTS, folder).equals(first)
+
+
+def test_an_objects_scores_are_never_cached(model, tokenizer, empty_cache):
+    first = il.score(TEXTS, model, tokenizer=tokenizer)
+    assert list(empty_cache.glob("scores/*")) == []
+    model.transformer.wte.weight.data *= 2
+    second = il.score(TEXTS, model, tokenizer=tokenizer)
+    assert not second.equals(first)
+    assert second.attrs["signature"] != first.attrs["signature"]

@@ -7,7 +7,7 @@ from safetensors import SafetensorError
 from transformers import LlamaForCausalLM
 
 import isolingua as il
-from isolingua.lm import training
+from isolingua.lm import training_loop
 from isolingua.lm.recipe import Recipe
 from isolingua.lm.training import train_language_model
 
@@ -34,7 +34,7 @@ def weights(trained):
 
 def interrupt_after_first_checkpoint(monkeypatch, cache):
     """The list tells, for each step begun, whether a state had been saved by then."""
-    update = training._update
+    update = training_loop._take_step
     steps = []
 
     def interrupted_once(*arguments):
@@ -43,7 +43,7 @@ def interrupt_after_first_checkpoint(monkeypatch, cache):
             raise KeyboardInterrupt
         update(*arguments)
 
-    monkeypatch.setattr(training, "_update", interrupted_once)
+    monkeypatch.setattr(training_loop, "_take_step", interrupted_once)
     return steps
 
 

@@ -1,4 +1,4 @@
-"""Whether several models' scores can be compared: the same texts, scored in the same way."""
+"""Check that several models' scores can be compared: the same texts, scored in the same way."""
 
 from collections.abc import Mapping
 from itertools import combinations
@@ -8,34 +8,42 @@ import numpy as np
 import pandas as pd
 
 from isolingua.errors import InputError, warn
-from isolingua.lm.metrics import METRICS, is_scored, require_scores, summable
-from isolingua.lm.simultaneous import FEW_TEXTS
+from isolingua.lm.metrics import (
+    Metric,
+    additive_columns,
+    is_scored,
+    require_parallel,
+    require_scores,
+)
+from isolingua.methods.max_t import MIN_TEXTS_TO_RESAMPLE
 
-ByModel: TypeAlias = dict[str, pd.DataFrame]  # one language's scores
+# One language's table of scores from each model.
+ByModel: TypeAlias = dict[str, pd.DataFrame]
 UNKNOWN = "unknown"
+# A table holds no text, so these columns stand for it when two tables are matched.
 LENGTHS = ["characters", "bytes"]
 
 
-def signature_of(scores: pd.DataFrame) -> str:
-    """From a column of that name, which survives a CSV file, or else from the frame's `attrs`."""
+def read_signature(scores: pd.DataFrame) -> str:
+    """Read the signature from a column of that name, which survives a CSV file, or from `attrs`."""
     if "signature" in scores:
         signatures = scores["signature"].dropna().unique()
         return str(signatures[0]) if len(signatures) == 1 else UNKNOWN
     return str(scores.attrs.get("signature", UNKNOWN))
 
 
-def _setting(scores: pd.DataFrame, name: str) -> str:
-    """A signature's value for `start` or `window`, up to any bar in it."""
-    _, found, rest = signature_of(scores).partition(f"|{name}:")
+def _read_setting(scores: pd.DataFrame, name: str) -> str:
+    """Read `start` or `window` from the signature, up to any bar in its value."""
+    _, found, rest = read_signature(scores).partition(f"|{name}:")
     return rest.partition("|")[0] if found else UNKNOWN
 
 
-def _listed(names: list[str]) -> str:
+def _join_distinct(names: list[str]) -> str:
     return ", ".join(map(str, dict.fromkeys(names)))
 
 
-def by_language(scores: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, ByModel]:
-    """The scores of the languages that every model has, which must be of the same texts."""
+def group_by_language(scores: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, ByModel]:
+    """Check the tables, and regroup them by language. Drop a language that some model lacks."""
     if len(scores) < 2:
         raise InputError(f"a comparison needs two models or more, not {len(scores)}")
     for model, languages in scores.items():
@@ -45,7 +53,7 @@ def by_language(scores: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, B
                 f"{{'en': score(texts, model)}}, not a {type(languages).__name__}"
             )
         for language, rows in languages.items():
-            _require_losses(f"scores[{model!r}][{language!r}]", rows)
+            _require_finite_losses(f"scores[{model!r}][{language!r}]", rows)
 
     named = list(dict.fromkeys(language for languages in scores.values() for language in languages))
     absences = []
@@ -54,7 +62,7 @@ def by_language(scores: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, B
         missing = [language for language in named if language not in languages]
         shared = [language for language in shared if language in languages]
         if missing:
-            absences.append(f"{model} lacks {_listed(missing)}")
+            absences.append(f"{model} lacks {_join_distinct(missing)}")
     if not shared:
         cause = "; ".join(absences) or "none has any"
         raise InputError(f"no language has scores from every model: {cause}")
@@ -68,7 +76,8 @@ def by_language(scores: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, B
     return tables
 
 
-def _require_losses(name: str, rows: pd.DataFrame) -> None:
+def _require_finite_losses(name: str, rows: pd.DataFrame) -> None:
+    """Refuse a scored row whose loss or length is negative or not finite."""
     require_scores(name, rows)
     for column in ("nats", *LENGTHS):
         numbers = rows[column].astype(float).to_numpy()
@@ -82,6 +91,7 @@ def _require_losses(name: str, rows: pd.DataFrame) -> None:
 
 
 def _require_same_texts(language: str, scores: ByModel) -> None:
+    """Refuse tables whose rows differ in number or in length."""
     first, *others = scores
     expected = scores[first][LENGTHS].astype(float).to_numpy()
     for model in others:
@@ -104,24 +114,22 @@ def _require_same_texts(language: str, scores: ByModel) -> None:
         )
 
 
-def usable_rows(tables: dict[str, ByModel], parallel: bool) -> dict[str, np.ndarray]:
-    """For each language, the rows that every model scored; if `parallel`, in every language."""
+def find_usable_rows(tables: dict[str, ByModel], parallel: bool) -> dict[str, np.ndarray]:
+    """Mark each language's rows that every model scored; if `parallel`, in every language."""
     used: dict[str, np.ndarray] = {}
-    losses = []
+    dropped = []
     for language, scores in tables.items():
         scored = np.array([is_scored(rows) for rows in scores.values()])
         used[language] = np.logical_and.reduce(scored)
         has_text = next(iter(scores.values()))["characters"].astype(float).to_numpy() > 0
         lost = ((has_text | scored.any(axis=0)) & ~used[language]).sum()
         if lost:
-            losses.append(f"{lost:,} in {language}")
-    if losses:
-        warn(f"texts that some model did not score are left out for all: {_listed(losses)}")
+            dropped.append(f"{lost:,} in {language}")
+    if dropped:
+        warn(f"texts that some model did not score are left out for all: {', '.join(dropped)}")
 
     if parallel:
-        sizes = {language: len(rows) for language, rows in used.items()}
-        if len(set(sizes.values())) > 1:
-            raise InputError(f"this metric needs parallel texts, but their numbers differ: {sizes}")
+        require_parallel(used)
         everywhere: np.ndarray = np.logical_and.reduce(list(used.values()))
         used = dict.fromkeys(used, everywhere)
 
@@ -131,28 +139,35 @@ def usable_rows(tables: dict[str, ByModel], parallel: bool) -> dict[str, np.ndar
                 f"{language}: an interval needs two texts or more that every model scored, "
                 f"and there are {rows.sum()}"
             )
-    few = [f"{rows.sum()} in {name}" for name, rows in used.items() if rows.sum() < FEW_TEXTS]
+    counts = {language: rows.sum() for language, rows in used.items()}
+    few = [f"{count} in {name}" for name, count in counts.items() if count < MIN_TEXTS_TO_RESAMPLE]
     if few:
         warn(
-            f"there are too few texts to resample ({_listed(few)}), so the intervals there assume "
-            f"that the texts' gaps are normally distributed; score {FEW_TEXTS} or more"
+            f"there are too few texts to resample ({', '.join(few)}), so the intervals there "
+            "assume that the texts' gaps are normally distributed; "
+            f"score {MIN_TEXTS_TO_RESAMPLE} or more"
         )
     return used
 
 
 def _token_differences(scores: ByModel, used: np.ndarray) -> dict[tuple[str, str], np.ndarray]:
-    """For each pair of models, how many more tokens the second has in each text; NaN if unknown."""
-    tokens = {model: summable(rows)["tokens"].to_numpy()[used] for model, rows in scores.items()}
+    """Subtract each pair of models' token counts, text by text. An unknown count gives NaN."""
+    tokens = {
+        model: additive_columns(rows)["tokens"].to_numpy()[used] for model, rows in scores.items()
+    }
     return {(one, other): tokens[other] - tokens[one] for one, other in combinations(scores, 2)}
 
 
-def check_starts(tables: dict[str, ByModel], used: dict[str, np.ndarray]) -> None:
-    """Without a start token, a text's first token is free, and it is usually the dearest."""
-    unsure = []
-    unevenly_free = []
+def check_start_tokens(tables: dict[str, ByModel], used: dict[str, np.ndarray]) -> None:
+    """Refuse a start token for only some models, and warn where that cannot be ruled out.
+
+    Without a start token a text's first token is free, and it is usually the most costly.
+    """
+    unsigned = []
+    first_tokens_differ = []
     off_by_one = []
     for language, scores in tables.items():
-        starts = {model: _setting(rows, "start") for model, rows in scores.items()}
+        starts = {model: _read_setting(rows, "start") for model, rows in scores.items()}
         without = [model for model, start in starts.items() if start == "none"]
         with_start = [model for model, start in starts.items() if start not in ("none", UNKNOWN)]
         if without and with_start:
@@ -161,36 +176,36 @@ def check_starts(tables: dict[str, ByModel], used: dict[str, np.ndarray]) -> Non
                 "without one, which spares it the cost of each text's first token; "
                 "use the same start_token for every model"
             )
-        unsure += [model for model, start in starts.items() if start == UNKNOWN]
+        unsigned += [model for model, start in starts.items() if start == UNKNOWN]
         for pair, differences in _token_differences(scores, used[language]).items():
             if (differences == 1).all() or (differences == -1).all():
                 off_by_one.append(f"{pair[0]} and {pair[1]}")
             elif without and (differences != 0).any():
-                unevenly_free.append(language)
+                first_tokens_differ.append(language)
 
     if off_by_one:
         warn(
-            f"{_listed(off_by_one)} differ by exactly one token in every text. If only one had a "
-            "start token, or scored an end token, the gap is wrong"
+            f"{_join_distinct(off_by_one)} differ by exactly one token in every text. If only one "
+            "had a start token, or scored an end token, the gap is wrong"
         )
-    if unevenly_free:
+    if first_tokens_differ:
         warn(
             "without a start token each text's first token is free, and these tokenizers do not "
             "cut it alike, which favours the one with longer tokens; score with start_token=True"
         )
-    if unsure:
+    if unsigned:
         warn(
-            f"the scores of {_listed(unsure)} do not say whether they had a start token, so that "
-            "cannot be checked. Keep attrs['signature'] in a column `signature` when you save "
-            "scores, and give start_token to scores_from_logprobs()"
+            f"the scores of {_join_distinct(unsigned)} do not say whether they had a start token, "
+            "so that cannot be checked. Keep attrs['signature'] in a column `signature` when you "
+            "save scores, and give start_token to scores_from_logprobs()"
         )
 
 
 def check_windows(tables: dict[str, ByModel]) -> None:
-    """A model that saw less of a long text than another did is at a disadvantage."""
+    """Warn if the windows differ and a text outgrows one, which gives that model less context."""
     cut = []
     for scores in tables.values():
-        windows = {model: _setting(rows, "window") for model, rows in scores.items()}
+        windows = {model: _read_setting(rows, "window") for model, rows in scores.items()}
         if len(set(windows.values())) == 1:
             continue
         for model, window in windows.items():
@@ -198,17 +213,20 @@ def check_windows(tables: dict[str, ByModel]) -> None:
                 cut.append(f"{model} ({int(window):,} tokens)")
     if cut:
         warn(
-            f"some texts are longer than the window of {_listed(cut)}, and the models' windows "
-            "differ, so part of the gap is context; to rule that out, give all the same window"
+            f"some texts are longer than the window of {_join_distinct(cut)}, and the models' "
+            "windows differ, so part of the gap is context; to rule that out, give all the same "
+            "window"
         )
 
 
-def check_tokens(tables: dict[str, ByModel], used: dict[str, np.ndarray], metric: str) -> None:
-    """A mean over tokens compares two models only if they cut every text alike."""
-    label = METRICS[metric].label
+def check_tokenizers(
+    tables: dict[str, ByModel], used: dict[str, np.ndarray], metric: Metric
+) -> None:
+    """Refuse a per-token metric unless all models cut every text into equally many tokens."""
+    label = metric.label
     for language, scores in tables.items():
         for model, rows in scores.items():
-            if METRICS[metric].formula(summable(rows)[used[language]]).isna().any():
+            if metric.compute(additive_columns(rows)[used[language]]).isna().any():
                 raise InputError(
                     f"{language}: {model} has no {label}, as its token counts or ranks are "
                     "unknown; compare by bpc or bpb"
@@ -220,7 +238,7 @@ def check_tokens(tables: dict[str, ByModel], used: dict[str, np.ndarray], metric
                     f"tokenizers: their counts differ for {np.count_nonzero(differences):,} of "
                     f"{len(differences):,} texts in {language}. Compare by bpc or bpb"
                 )
-    if sum(rows.sum() for rows in used.values()) < FEW_TEXTS:
+    if sum(rows.sum() for rows in used.values()) < MIN_TEXTS_TO_RESAMPLE:
         warn(
             f"{label} needs one tokenizer for all the models. Their token counts agree, but on "
             "too few texts to be sure; bpc and bpb need no such care"

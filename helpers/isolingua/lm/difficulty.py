@@ -1,86 +1,57 @@
-"""One difficulty for each language: the paired model of Mielke and others (2019)."""
+"""Match each language's losses by sentence, and fit the model of `methods/difficulty.py`."""
 
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
-from scipy.stats import t as student
 
 from isolingua.arguments import require_type, type_checked
 from isolingua.errors import InputError, warn
+from isolingua.lm.metrics import count_unknown, require_reference
+from isolingua.methods.difficulty import fit_difficulty
 
-FEWEST_SHARED = 2  # sentences that tie two languages together; one alone gives no interval
+# Two languages are connected by this many shared sentences, since one alone gives no interval.
+MIN_SHARED_SENTENCES = 2
 
 
 @type_checked
 def language_difficulty(
     scores: Mapping[str, pd.DataFrame] | pd.DataFrame, reference: str = "en"
 ) -> pd.DataFrame:
-    """Fit: a sentence's bits are its content times its language's difficulty, times some noise.
+    """Estimate each language's difficulty by the paired model of Mielke et al. (2019).
+
+    A sentence's bits are its content, times its language's difficulty, times some noise. The fit is
+    weighted least squares on the logarithms. The interval is a jackknife over sentences, so it says
+    nothing of other translators or other training runs.
 
     Args:
-        scores: The table of `score` for each language, or one table of bits with a column a
+        scores: The table from `score` for each language, or one table of bits with a column a
             language. Rows are matched by their index. Any language may lack any row, or have NaN
             or 0 there, as long as shared sentences connect it to the reference.
         reference: The language whose difficulty is 1.
 
-    A row for each language: its `difficulty`, the 95% interval `low` to `high`, and the `n`
-    sentences that it shares with another language. At 1.2, a language needs 20% more bits than the
-    reference for the same content.
+    Returns:
+        A row a language: its `difficulty`, the 95% interval `low` to `high`, and the `n` sentences
+        that it shares with another language. The difficulty is a ratio: at 1.2, a language needs
+        20% more bits than the reference for the same content.
 
-    The fit is least squares on the logarithms. A sentence weighs as much as its content, since a
-    long one is less noisy: the authors' Model 2, to first order. The interval is a jackknife over
-    sentences, so it says nothing of other translators or other training runs.
+    Example:
+        >>> bits = pd.DataFrame({"en": [10, 20, 30], "de": [12, 24, None]})
+        >>> il.language_difficulty(bits)["difficulty"].round(2).to_dict()
+        {'en': 1.0, 'de': 1.2}
     """
-    bits = _checked(scores if isinstance(scores, pd.DataFrame) else _joined(scores), reference)
-    bits = bits.where(bits > 0).dropna(thresh=2)
-    _require_connected(bits, reference)
-    logs = np.log(bits.to_numpy())
-    is_free = bits.columns != reference
-
-    unweighted = _solve(*_equations(logs, np.ones(len(logs))), is_free)
-    content = np.exp(np.nanmean(logs - unweighted, axis=1))
-    estimate = _solve(*_equations(logs, content), is_free)
-
-    counts = bits.count()
-    freedom = np.minimum(counts, counts[reference]) - 1
-    margin = student.ppf(0.975, freedom) * _jackknife_errors(logs, content, is_free)
-    table = pd.DataFrame(index=bits.columns.rename("language"))
-    table["difficulty"] = np.exp(estimate)
-    table["low"] = np.exp(estimate - margin)
-    table["high"] = np.exp(estimate + margin)
-    table["n"] = counts
-    return table
+    table = scores if isinstance(scores, pd.DataFrame) else _join_losses(scores)
+    losses = _check_losses(table, reference)
+    losses = losses.where(losses > 0).dropna(thresh=2)
+    _require_connected(losses, reference)
+    difficulty, low, high = fit_difficulty(losses.to_numpy(), losses.columns.get_loc(reference))
+    columns = {"difficulty": difficulty, "low": low, "high": high, "n": losses.count().to_numpy()}
+    return pd.DataFrame(columns, index=losses.columns.rename("language"))
 
 
-def _equations(logs: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The normal equations of the log difficulties, with each sentence's content solved for."""
-    present = np.isfinite(logs).astype(float)
-    centred = np.nan_to_num(logs - np.nanmean(logs, axis=1, keepdims=True))
-    shares = weights / present.sum(axis=1)
-    matrix = np.diag(weights @ present) - (present.T * shares) @ present
-    return matrix, weights @ centred
-
-
-def _solve(matrix: np.ndarray, sums: np.ndarray, is_free: np.ndarray) -> np.ndarray:
-    estimate = np.zeros(len(sums))
-    estimate[is_free] = np.linalg.solve(matrix[np.ix_(is_free, is_free)], sums[is_free])
-    return estimate
-
-
-def _jackknife_errors(logs: np.ndarray, weights: np.ndarray, is_free: np.ndarray) -> np.ndarray:
-    """Standard errors, from how far the fit moves when one sentence at a time is left out."""
-    matrix, sums = _equations(logs, weights)
-    estimates = []
-    for row in range(len(logs)):
-        row_matrix, row_sums = _equations(logs[[row]], weights[[row]])
-        estimates.append(_solve(matrix - row_matrix, sums - row_sums, is_free))
-    return np.sqrt((len(logs) - 1) * np.var(estimates, axis=0))
-
-
-def _joined(scores: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """The nats of each language in a column. Their unit cancels."""
+def _join_losses(scores: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Put each language's nats in a column. Bits would give the same fit, as the unit cancels."""
     for language, rows in scores.items():
         name = f"scores[{language!r}]"
         require_type(name, rows, pd.DataFrame)
@@ -88,7 +59,7 @@ def _joined(scores: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
             raise InputError(f"{name} has no column 'nats'; pass the table from score()")
         if rows.index.has_duplicates:
             raise InputError(f"{name} repeats a label of its index, by which rows are matched")
-        if "unknown" in rows and rows["unknown"].sum():
+        if count_unknown(rows):
             warn(f"{name} has unknown tokens, which make {language} look too easy")
 
     sizes = {language: len(rows) for language, rows in scores.items()}
@@ -101,31 +72,33 @@ def _joined(scores: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame({language: rows["nats"] for language, rows in scores.items()})
 
 
-def _checked(bits: pd.DataFrame, reference: str) -> pd.DataFrame:
-    if bits.shape[1] < 2 or bits.columns.has_duplicates:
+def _check_losses(losses: pd.DataFrame, reference: str) -> pd.DataFrame:
+    """Return the table as floats; refuse one language alone, and negative or infinite losses."""
+    if losses.shape[1] < 2 or losses.columns.has_duplicates:
         raise InputError("scores must hold two languages or more, each of them once")
-    if reference not in bits:
-        languages = ", ".join(map(str, bits.columns))
-        raise InputError(f"the reference {reference!r} is not among {languages}")
+    require_reference(reference, losses.columns)
     try:
-        bits = bits.astype(float)
+        losses = losses.astype(float)
     except (TypeError, ValueError):
         raise InputError("scores must hold numbers; score the texts with score() first") from None
-    rows, columns = np.nonzero((bits < 0) | np.isinf(bits))
+    rows, columns = np.nonzero((losses < 0) | np.isinf(losses))
     if len(rows):
         raise InputError(
-            f"row {bits.index[rows[0]]} of {bits.columns[columns[0]]} costs "
-            f"{bits.iat[rows[0], columns[0]]}; give bits or nats, which are finite and positive"
+            f"row {losses.index[rows[0]]} of {losses.columns[columns[0]]} costs "
+            f"{losses.iat[rows[0], columns[0]]}; give bits or nats, which are finite and positive"
         )
-    return bits
+    return losses
 
 
-def _require_connected(bits: pd.DataFrame, reference: str) -> None:
-    present = bits.notna().to_numpy(dtype=float)
-    _, groups = connected_components(present.T @ present >= FEWEST_SHARED, directed=False)
-    apart = bits.columns[groups != groups[bits.columns.get_loc(reference)]]
-    if len(apart):
+def _require_connected(losses: pd.DataFrame, reference: str) -> None:
+    """Refuse a language that no chain of shared sentences connects to the reference."""
+    present = losses.notna().to_numpy(dtype=float)
+    is_connected = present.T @ present >= MIN_SHARED_SENTENCES
+    _, groups = connected_components(is_connected, directed=False)
+    unconnected = losses.columns[groups != groups[losses.columns.get_loc(reference)]]
+    if len(unconnected):
         raise InputError(
-            f"nothing ties {', '.join(map(str, apart))} to {reference}: a language must share "
-            f"{FEWEST_SHARED} scored sentences or more with it, or with one that is tied to it"
+            f"nothing ties {', '.join(map(str, unconnected))} to {reference}: a language must "
+            f"share {MIN_SHARED_SENTENCES} scored sentences or more with it, or with one that is "
+            "tied to it"
         )

@@ -1,20 +1,21 @@
-"""The gap between two languages, and the size of test that it takes to find one."""
+"""The gap between two languages, with a power analysis for planning a further test."""
 
 import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError, warn
-from isolingua.lm.variance_components import combined_margin
+from isolingua.methods.variance_components import detectable_gap
 
-LARGEST_TEST = 10**15  # sentences or translators; the search for a size stops here
+# The search for a number of sentences or translators stops here, far beyond any real test.
+LARGEST_TEST = 10**15
 
 
 @dataclass(frozen=True)
 class LanguageGap:
-    """What `language_gap` found. Its methods plan a further test with the same model and metric.
+    """The result of `language_gap`. Its methods plan another test with the same model and metric.
 
     In a plan, `translators` people share the work equally, and each sentence is translated by
     `references` of them: by default, by all. A test *resolves* a gap if its 95% interval excludes
@@ -22,15 +23,26 @@ class LanguageGap:
     test with fewer translators than this one should take `margin` for its interval: `language_gap`
     on that test alone would know less, and give a wider one.
 
+    The gap, its interval and the standard deviations have the unit of the scores.
+
     Attributes:
         gap: The translations' mean score less the reference's. Each translator counts equally.
         low, high: Its 95% interval, over other sentences and other translators.
-        sentences, translators: The rows and the columns that were used.
+        sentences, translators: The numbers of rows and columns that were used.
         sentence_sd: The standard deviation of a sentence's own gap, which all translators share.
         translator_sd: That of a translator's style, which runs through all their sentences.
         translator_sd_range: Its approximate 95% interval. Few translators make it very wide.
         wording_sd: That of the rest: one translator's choices in one sentence. It is NaN, and
             counted in `sentence_sd`, if no two translators share two sentences.
+
+    Example:
+        >>> random = np.random.default_rng(0)
+        >>> styles = [-0.2, 0.0, 0.1, 0.1]
+        >>> found = il.language_gap(np.zeros(200), random.normal(0.3, 1, (200, 4)) + styles)
+        >>> round(found.margin(200, 4), 2), round(found.smallest_gap(200, 4), 2)
+        (0.23, 0.31)
+        >>> found.sentences_needed(0.2, translators=10), found.translators_needed(0.2, 200)
+        (50, 7)
     """
 
     gap: float
@@ -50,7 +62,16 @@ class LanguageGap:
 
     @type_checked
     def margin(self, sentences: float, translators: int, *, references: int | None = None) -> float:
-        """Half the width of the 95% interval for a test of this size, even with one translator."""
+        """Predict the margin of error of a test of this size, even one with a single translator.
+
+        Args:
+            sentences: The sentences in the test, which may be `math.inf`.
+            translators: The people who translate them.
+            references: The translators who translate each sentence; by default, all of them.
+
+        Returns:
+            Half the width of its 95% interval, in the unit of the scores.
+        """
         return self.smallest_gap(sentences, translators, references=references, power=0.5)
 
     @type_checked
@@ -62,7 +83,17 @@ class LanguageGap:
         references: int | None = None,
         power: float = 0.8,
     ) -> float:
-        """The smallest gap that a test of this size resolves. `sentences` may be `math.inf`."""
+        """Find the smallest gap that a test of this size resolves.
+
+        Args:
+            sentences: The sentences in the test, which may be `math.inf`.
+            translators: The people who translate them.
+            references: The translators who translate each sentence; by default, all of them.
+            power: The chance that the test resolves the gap, from 0.5 to below 1.
+
+        Returns:
+            The gap, in the unit of the scores.
+        """
         self._check_plan(sentences, translators, references, power)
         return self._smallest_gap(sentences, translators, references, power)
 
@@ -70,9 +101,19 @@ class LanguageGap:
     def sentences_needed(
         self, gap: float, translators: int, *, references: int | None = None, power: float = 0.8
     ) -> float:
-        """The fewest sentences that resolve this gap; `math.inf` if no number of them does."""
+        """Find the fewest sentences that resolve a gap.
+
+        Args:
+            gap: The true gap, in the unit of the scores.
+            translators: The people who translate the test.
+            references: The translators who translate each sentence; by default, all of them.
+            power: The chance that the test resolves the gap, from 0.5 to below 1.
+
+        Returns:
+            The number of sentences, or `math.inf` if no number is enough.
+        """
         self._check_plan(math.inf, translators, references, power)
-        return _fewest(
+        return _smallest_size(
             gap, 1, lambda sentences: self._smallest_gap(sentences, translators, references, power)
         )
 
@@ -80,9 +121,19 @@ class LanguageGap:
     def translators_needed(
         self, gap: float, sentences: float, *, references: int | None = None, power: float = 0.8
     ) -> float:
-        """The fewest translators that resolve this gap; `math.inf` if no number of them does."""
+        """Find the fewest translators that resolve a gap.
+
+        Args:
+            gap: The true gap, in the unit of the scores.
+            sentences: The sentences in the test, which may be `math.inf`.
+            references: The translators who translate each sentence; by default, all of them.
+            power: The chance that the test resolves the gap, from 0.5 to below 1.
+
+        Returns:
+            The number of translators, or `math.inf` if no number is enough.
+        """
         self._check_plan(sentences, LARGEST_TEST, references, power)
-        return _fewest(
+        return _smallest_size(
             gap,
             references or 1,
             lambda translators: self._smallest_gap(sentences, translators, references, power),
@@ -91,9 +142,9 @@ class LanguageGap:
     def _check_plan(
         self, sentences: float, translators: int, references: int | None, power: float
     ) -> None:
-        for name, count in {"sentences": sentences, "translators": translators}.items():
-            if not count >= 1:
-                raise InputError(f"{name} must be 1 or more, not {count}")
+        """Refuse an impossible plan, and warn if this test saw too little of style to plan by."""
+        require_at_least("sentences", min(sentences, LARGEST_TEST), 1)
+        require_at_least("translators", translators, 1)
         if references is not None and not 1 <= references <= translators:
             raise InputError(
                 f"references must be from 1 to the number of translators, not {references}"
@@ -110,22 +161,23 @@ class LanguageGap:
     def _smallest_gap(
         self, sentences: float, translators: int, references: int | None, power: float
     ) -> float:
+        """Split the planned test's variance into its two parts, and find the gap it resolves."""
         translations = sentences * (references or translators)
-        at_work = min(translators, translations)
+        active_translators = min(translators, translations)
         sentence_part = self.sentence_sd**2 / sentences
-        translator_part = self.translator_sd**2 / at_work
+        translator_part = self.translator_sd**2 / active_translators
         if not math.isnan(self.wording_sd):
             translator_part += self.wording_sd**2 / translations
         # A variance is known as well as the larger of the two tests knows it.
         sentence_freedom = min(max(sentences, self.sentences), LARGEST_TEST) - 1
-        translator_freedom = max(at_work, self.translators) - 1
-        return combined_margin(
+        translator_freedom = max(active_translators, self.translators) - 1
+        return detectable_gap(
             sentence_part, sentence_freedom, translator_part, translator_freedom, power
         )
 
 
-def _fewest(gap: float, least: int, smallest_gap: Callable[[int], float]) -> float:
-    """The first size, from `least` on, at which the falling `smallest_gap` is within the gap."""
+def _smallest_size(gap: float, least: int, smallest_gap: Callable[[int], float]) -> float:
+    """Bisect for the first size, from `least` on, that resolves the gap; `math.inf` if none."""
     if not math.isfinite(gap):
         raise InputError(f"gap must be a finite number, not {gap}")
     sizes = range(least, LARGEST_TEST)

@@ -1,6 +1,7 @@
-"""Scores from log-probabilities that were computed elsewhere."""
+"""Build a table of scores from log-probabilities that another program computed."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -12,23 +13,25 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, type_checked
 from isolingua.compute.tokenization import token_ids
 from isolingua.errors import InputError, warn
-from isolingua.lm.logprob_forms import Answer, field, plain, read_answer
-from isolingua.lm.metrics import with_metrics
-from isolingua.lm.texts import checked_texts
+from isolingua.lm.logprob_formats import TextLogprobs, get_field, read_logprobs, to_python
+from isolingua.lm.metrics import add_metrics, count_texts
 from isolingua.lm.token_counts import as_tokenizer, count_tokens
 
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
 
-ROUNDING = 1e-5  # how far above 0 rounding may put a log-probability
-PLACEHOLDER = -9999  # what servers write for a log-probability that they do not have
-STARTS = {True: "given", False: "none", None: "unknown"}  # as a signature writes them
+# Rounding may put a log-probability this far above 0.
+ROUNDING = 1e-5
+# Servers write this for a log-probability that they do not have.
+PLACEHOLDER = -9999
+# How a signature says whether there was a start token.
+START_LABELS = {True: "given", False: "none", None: "unknown"}
 
 
-class Loss(NamedTuple):
+class TextLoss(NamedTuple):
     """One text's sums, in the source's base of logarithm. What is unknown is NaN or None."""
 
     loss: float
@@ -37,7 +40,7 @@ class Loss(NamedTuple):
     start_token: bool | None = None
 
 
-UNSCORED = Loss(loss=0.0, tokens=0)
+UNSCORED = TextLoss(loss=0.0, tokens=0)
 
 
 @type_checked
@@ -51,7 +54,7 @@ def scores_from_logprobs(
     start_token: bool | None = None,
     base: float = math.e,
 ) -> pd.DataFrame:
-    """The frame of `score`, from the log-probabilities that another program gave these texts.
+    """Build the table of `score` from the log-probabilities that another program gave the texts.
 
     Args:
         texts: The texts, without any start token.
@@ -67,23 +70,31 @@ def scores_from_logprobs(
             this is read from the tokens, where they show it.
         base: The base of the logarithms.
 
-    What cannot be known is NaN, here and in all totals: `mrr` without ranks, `unknown` without
-    a tokenizer, and `tokens`, `nll` and `ppl` from totals without a tokenizer.
+    Returns:
+        The table of `score`, in its units. What cannot be known is NaN, here and in all totals:
+        `mrr` without ranks, `unknown` without a tokenizer, and `tokens`, `nll` and `ppl` from
+        totals without a tokenizer.
+
+    Example:
+        >>> scores = il.scores_from_logprobs(["Good day"], [[-9, -7]], ranks=[[4, 1]], base=2)
+        >>> scores[["tokens", "ppl", "bpc", "mrr"]].round(3)
+           tokens    ppl  bpc    mrr
+        0       2  256.0  2.0  0.625
     """
     if not 1 < base < math.inf:
         raise InputError(f"base must be above 1, as e, 2 and 10 are, not {base}")
     index = texts.index if isinstance(texts, pd.Series) else None
-    texts = checked_texts(texts)
-    losses = _losses(texts, logprobs, ranks)
+    texts = as_strings("texts", [texts] if isinstance(texts, str) else texts)
+    losses = _read_losses(texts, logprobs, ranks)
     start_token = None if start_token is None else bool(start_token)
-    start_token = _agreed_start([loss.start_token for loss in losses], start_token)
+    start_token = _vote_on_start_token([loss.start_token for loss in losses], start_token)
 
     tokens = np.array([loss.tokens for loss in losses], dtype=float)
     unknown = np.full(len(texts), np.nan)
     if tokenizer is not None:
         loaded = as_tokenizer(tokenizer)
         counted = count_tokens(loaded, texts, token_ids(loaded, texts))
-        start_token = _start_by_counts(tokens, counted.tokens, start_token)
+        start_token = _check_token_counts(tokens, counted.tokens, start_token)
         tokens = np.where(np.isnan(tokens), counted.tokens - (start_token is False), tokens)
         unknown = counted.unknown
         if unknown.any():
@@ -92,18 +103,13 @@ def scores_from_logprobs(
                 f"{len(texts):,} texts, which look too easy; a comparison with them is void"
             )
 
-    counts = pd.DataFrame(
-        {
-            "tokens": tokens if np.isnan(tokens).any() else tokens.astype(int),
-            "characters": [len(text) for text in texts],
-            "bytes": [len(text.encode()) for text in texts],
-            "nats": [loss.loss * math.log(base) for loss in losses],
-        },
-        index=index,
-    )
-    scores = with_metrics(counts, np.array([loss.reciprocal_ranks for loss in losses]))
+    if not np.isnan(tokens).any():
+        tokens = tokens.astype(int)
+    nats = np.array([loss.loss for loss in losses]) * math.log(base)
+    reciprocal_ranks = np.array([loss.reciprocal_ranks for loss in losses])
+    scores = add_metrics(count_texts(texts, tokens, nats, index), reciprocal_ranks)
     scores["unknown"] = unknown
-    start = STARTS[start_token]
+    start = START_LABELS[start_token]
     scores.attrs = {
         "start_token": None if start_token is False else start,
         "signature": f"model:{model.replace('|', '/')}|start:{start}|from_logprobs",
@@ -111,10 +117,11 @@ def scores_from_logprobs(
     return scores
 
 
-def _one_a_text(source: Any, name: str, count: int) -> list[Any]:
-    choices = field(source, "choices")
-    if choices is not None:  # one response to a batch of prompts
-        in_order = sorted(choices, key=lambda choice: field(choice, "index") or 0)
+def _split_by_text(source: Any, name: str, count: int) -> list[Any]:
+    """Return one entry a text, from a list or from one response to a batch of prompts."""
+    choices = get_field(source, "choices")
+    if choices is not None:
+        in_order = sorted(choices, key=lambda choice: get_field(choice, "index") or 0)
         source = in_order if len(in_order) > 1 else [source]
     if isinstance(source, str | bytes | Mapping | pd.DataFrame):
         raise InputError(f"{name} must be a list, an entry a text, not a {type(source).__name__}")
@@ -127,20 +134,22 @@ def _one_a_text(source: Any, name: str, count: int) -> list[Any]:
     return entries
 
 
-def _losses(texts: list[str], logprobs: Any, ranks: Any) -> list[Loss]:
-    sources = _one_a_text(logprobs, "logprobs", len(texts))
-    all_ranks = [None] * len(texts) if ranks is None else _one_a_text(ranks, "ranks", len(texts))
-    answers = []
+def _read_losses(texts: list[str], logprobs: Any, ranks: Any) -> list[TextLoss]:
+    """Read and sum each text's log-probabilities. An error names the entry at fault."""
+    sources = _split_by_text(logprobs, "logprobs", len(texts))
+    all_ranks = [None] * len(texts) if ranks is None else _split_by_text(ranks, "ranks", len(texts))
+    all_found = []
     losses = []
     for number, text in enumerate(texts):
         try:
-            answer = _with_ranks(read_answer(sources[number], text), plain(all_ranks[number]))
-            losses.append(_loss(answer, text))
+            found = read_logprobs(sources[number], text)
+            found = _attach_ranks(found, to_python(all_ranks[number]))
+            losses.append(_sum_loss(found, text))
         except InputError as error:
             raise InputError(f"logprobs[{number}] {error}") from None
-        answers.append(answer)
+        all_found.append(found)
 
-    _refuse_filler([answer.values for answer in answers if answer.values])
+    _refuse_padding([found.values for found in all_found if found.values])
     scored = [loss.loss for loss in losses if loss is not UNSCORED]
     if scored and not any(scored):
         raise InputError("every log-probability is 0, so the source did not score these texts")
@@ -153,22 +162,24 @@ def _losses(texts: list[str], logprobs: Any, ranks: Any) -> list[Loss]:
     return losses
 
 
-def _with_ranks(answer: Answer, ranks: Any) -> Answer:
+def _attach_ranks(found: TextLogprobs, ranks: Any) -> TextLogprobs:
+    """Add the caller's ranks, which may leave out the unscored first token."""
     if ranks is None:
-        return answer
-    if answer.values is None:
+        return found
+    if found.values is None:
         raise InputError("is a total, and ranks need a log-probability for each token")
     if not isinstance(ranks, Iterable):
         raise InputError(f"needs a list of ranks, one a token, not {ranks!r}")
-    ranks = [plain(rank) for rank in ranks]
-    if answer.values[:1] == [None] and len(ranks) == len(answer.values) - 1:
+    ranks = [to_python(rank) for rank in ranks]
+    if found.values[:1] == [None] and len(ranks) == len(found.values) - 1:
         ranks = [None, *ranks]
-    if len(ranks) != len(answer.values):
-        raise InputError(f"has {len(answer.values):,} entries, but {len(ranks):,} ranks")
-    return replace(answer, ranks=ranks)
+    if len(ranks) != len(found.values):
+        raise InputError(f"has {len(found.values):,} entries, but {len(ranks):,} ranks")
+    return replace(found, ranks=ranks)
 
 
-def _cost(logprob: float) -> float:
+def _surprisal(logprob: float) -> float:
+    """Negate a log-probability; refuse a value that cannot be one."""
     if logprob > ROUNDING:
         raise InputError(
             f"holds {logprob:g}, but a log-probability is never positive; "
@@ -182,32 +193,32 @@ def _cost(logprob: float) -> float:
     return max(0.0, -logprob)
 
 
-def _loss(answer: Answer, text: str) -> Loss:
-    if answer.values is None:
-        if answer.total is None or not text:
+def _sum_loss(found: TextLogprobs, text: str) -> TextLoss:
+    """Sum one text's surprisals and reciprocal ranks."""
+    if found.values is None:
+        if found.total is None or not text:
             return UNSCORED
-        return Loss(_cost(answer.total), tokens=np.nan, start_token=answer.start_token)
+        return TextLoss(_surprisal(found.total), tokens=np.nan, start_token=found.start_token)
 
-    first = 1 if answer.values[:1] == [None] else 0
-    costs = []
-    for position, value in enumerate(answer.values[first:], start=first):
+    first = 1 if found.values[:1] == [None] else 0
+    surprisals = []
+    for position, value in enumerate(found.values[first:], start=first):
         if value is None:
             raise InputError(f"has no value for token {position}; only the first may lack one")
-        costs.append(_cost(value))
-    if not costs:
+        surprisals.append(_surprisal(value))
+    if not surprisals:
         return UNSCORED
-    size = max(len(form.encode()) for form in (text, unicodedata.normalize("NFKD", text)))
-    if len(costs) > size + bool(text):  # a tokenizer may put a space first
-        raise InputError(f"has {len(costs):,} tokens, too many for its text, {text[:60]!r}")
-    return Loss(
-        loss=math.fsum(costs),
-        tokens=len(costs),
-        reciprocal_ranks=_reciprocal_ranks(answer.ranks[first:]) if answer.ranks else np.nan,
-        start_token=_spells_all(answer.spellings[first:], text) if answer.spellings else None,
-    )
+    # A token has at least one byte, but a tokenizer may normalize the text and put a space first.
+    most_bytes = max(len(form.encode()) for form in (text, unicodedata.normalize("NFKD", text)))
+    if len(surprisals) > most_bytes + bool(text):
+        raise InputError(f"has {len(surprisals):,} tokens, too many for its text, {text[:60]!r}")
+    reciprocal_ranks = _sum_reciprocal_ranks(found.ranks[first:]) if found.ranks else np.nan
+    start_token = _first_token_is_scored(found.spellings[first:], text) if found.spellings else None
+    return TextLoss(math.fsum(surprisals), len(surprisals), reciprocal_ranks, start_token)
 
 
-def _reciprocal_ranks(ranks: list[Any]) -> float:
+def _sum_reciprocal_ranks(ranks: list[Any]) -> float:
+    """Sum 1 / rank over the tokens; NaN if any rank is missing."""
     total = 0.0
     for rank in ranks:
         if rank is None or isinstance(rank, float) and math.isnan(rank):
@@ -218,27 +229,28 @@ def _reciprocal_ranks(ranks: list[Any]) -> float:
     return total
 
 
-def _squeezed(text: str) -> str:
-    """Without white space, or the signs that vocabularies have for it, and in one case."""
-    return "".join(text.translate(dict.fromkeys(map(ord, "▁ĠĊĉ"))).casefold().split())
+def _normalize_spelling(text: str) -> str:
+    """Fold the case, and remove white space and the signs that vocabularies have for it."""
+    return re.sub(r"[\s▁ĠĊĉ]", "", text).casefold()
 
 
-def _spells_all(spellings: list[Any], text: str) -> bool | None:
-    """Whether the scored tokens spell the whole text, or all but its start; None if unclear."""
+def _first_token_is_scored(spellings: list[Any], text: str) -> bool | None:
+    """Tell whether the scored tokens spell the whole text, or all but its start; else None."""
     if not all(isinstance(token, str) and not token.startswith("token_id:") for token in spellings):
         return None
-    spelled = _squeezed("".join(spellings))
-    if spelled == _squeezed(text):
+    spelled = _normalize_spelling("".join(spellings))
+    if spelled == _normalize_spelling(text):
         return True
-    if _squeezed(text).endswith(spelled):
-        return False if _squeezed(spellings[0]) else None  # it may be a piece of the first letter
+    if _normalize_spelling(text).endswith(spelled):
+        # A first token with no spelling may be a piece of the first letter.
+        return False if _normalize_spelling(spellings[0]) else None
     if text.isascii() and text.isprintable():  # a piece of any other character has no spelling
         raise InputError(f"scores {''.join(spellings)[:60]!r}, but its text is {text[:60]!r}")
     return None
 
 
-def _refuse_filler(rows: list[list[float | None]]) -> None:
-    """Zeros that stand for no token would count as tokens that cost nothing."""
+def _refuse_padding(rows: list[list[float | None]]) -> None:
+    """Refuse zeros that stand for no token, since they would count as tokens that cost nothing."""
     if len(rows) < 2:
         return
     if all(row[0] == 0 for row in rows):
@@ -249,9 +261,9 @@ def _refuse_filler(rows: list[list[float | None]]) -> None:
         raise InputError("the log-probabilities are padded with zeros; cut each to its own length")
 
 
-def _agreed_start(found: list[bool | None], declared: bool | None) -> bool | None:
-    """What most texts show, which must be what the caller says."""
-    votes = Counter(start for start in found if start is not None)
+def _vote_on_start_token(evidence: list[bool | None], declared: bool | None) -> bool | None:
+    """Return whether most texts show a start token; refuse if the caller says otherwise."""
+    votes = Counter(start for start in evidence if start is not None)
     if not votes:
         return declared
     shown = votes[True] > votes[False]
@@ -261,14 +273,14 @@ def _agreed_start(found: list[bool | None], declared: bool | None) -> bool | Non
     return shown
 
 
-def _start_by_counts(scored: np.ndarray, counted: np.ndarray, start: bool | None) -> bool | None:
-    """Hold the numbers of log-probabilities to the tokenizer's counts, which show the start."""
+def _check_token_counts(scored: np.ndarray, counted: np.ndarray, start: bool | None) -> bool | None:
+    """Check the scored tokens against the tokenizer's counts, and infer the start token."""
     if start is None and np.isnan(scored).any():
         raise InputError("to count the tokens behind a total, say start_token=True or False")
     rows = np.flatnonzero(scored > 0)
     if not len(rows):
         return start
-    start = _agreed_start([bool(scored[row] >= counted[row]) for row in rows], start)
+    start = _vote_on_start_token([bool(scored[row] >= counted[row]) for row in rows], start)
     for row in rows:
         if scored[row] != counted[row] - (not start):
             raise InputError(

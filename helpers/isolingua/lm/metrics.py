@@ -1,19 +1,19 @@
-"""The metrics, from counts and losses: per text, per corpus, and against a reference language."""
+"""The table of metrics, and the table of scores that they are computed from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence, Sized
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from isolingua.arguments import require_type, type_checked
-from isolingua.errors import InputError, warn
-from isolingua.methods.intervals import bootstrap_sums
+from isolingua.errors import InputError
+from isolingua.methods import lm_metrics
 
 COUNTS = ["tokens", "characters", "bytes", "nats"]
-NEEDED = [*COUNTS, "mrr"]  # the columns of `score` from which totals are made
-Sums: TypeAlias = pd.DataFrame | pd.Series
+# The columns of `score` that totals and comparisons read.
+REQUIRED_COLUMNS = [*COUNTS, "mrr"]
 
 
 @dataclass(frozen=True)
@@ -22,210 +22,174 @@ class Metric:
 
     Attributes:
         label: Its name in a table or on an axis.
+        formula: Its function in `methods/lm_metrics.py`.
+        columns: The formula's arguments, as columns of `additive_columns`.
+        reference_columns: Its further arguments, which come from the reference language.
         higher_is_easier: Its direction.
-        formula: Its value from a text's sums; if `relative`, from the reference language's too.
-        relative: Whether it needs a reference language.
-        per_token: Whether it is a mean over tokens, whose size the tokenizer decides.
-        parity: Whether it divides by the same model's loss in the reference language.
     """
 
     label: str
-    higher_is_easier: bool
-    formula: Callable[..., pd.Series]
-    relative: bool = False
-    per_token: bool = False
-    parity: bool = False
+    formula: Callable[..., Any]
+    columns: Sequence[str]
+    reference_columns: Sequence[str] = ()
+    higher_is_easier: bool = False
 
     @property
     def heading(self) -> str:
         """The label, with an arrow that points to easier on a vertical axis."""
         return f"{self.label} {'↑' if self.higher_is_easier else '↓'}"
 
+    @property
+    def is_relative(self) -> bool:
+        """Whether it needs a reference language."""
+        return bool(self.reference_columns)
 
-def _bits(text: Sums) -> pd.Series:
-    return text["nats"] / np.log(2)
+    @property
+    def is_per_token(self) -> bool:
+        """Whether it is a mean over tokens, and so depends on the tokenizer."""
+        return "tokens" in self.columns
 
+    @property
+    def is_parity(self) -> bool:
+        """Whether it sets a model's loss against its own loss in the reference language."""
+        return "nats" in self.reference_columns
 
-def _nll(text: Sums) -> pd.Series:
-    return text["nats"] / text["tokens"]
-
-
-def _perplexity(text: Sums) -> pd.Series:
-    return np.exp(_nll(text))
-
-
-def _bpc(text: Sums) -> pd.Series:
-    return _bits(text) / text["characters"]
-
-
-def _bpb(text: Sums) -> pd.Series:
-    return _bits(text) / text["bytes"]
-
-
-def _mrr(text: Sums) -> pd.Series:
-    return text["reciprocal_ranks"] / text["tokens"]
-
-
-def _bpec_ratio(text: Sums, reference: Sums) -> pd.Series:
-    return _bpc(text) / _bpc(reference)
-
-
-def _ip_ratio(text: Sums, reference: Sums) -> pd.Series:
-    return _bpc(reference) / _bpc(text)
-
-
-def _bpec(text: Sums, reference: Sums) -> pd.Series:
-    return _bits(text) / reference["characters"]
-
-
-def _ip(text: Sums, reference: Sums) -> pd.Series:
-    return reference["nats"] / text["nats"]
+    def compute(self, sums: pd.DataFrame | pd.Series, reference_sums: Any = None) -> Any:
+        """Apply the formula to one row of sums, or to each row of a table of them."""
+        arguments = [sums[column] for column in self.columns]
+        arguments += [reference_sums[column] for column in self.reference_columns]
+        return self.formula(*arguments)
 
 
 METRICS = {
-    "nll": Metric("NLL", higher_is_easier=False, formula=_nll, per_token=True),
-    "ppl": Metric("PPL", higher_is_easier=False, formula=_perplexity, per_token=True),
-    "bpc": Metric("BPC", higher_is_easier=False, formula=_bpc),
-    "bpb": Metric("BPB", higher_is_easier=False, formula=_bpb),
-    "mrr": Metric("MRR", higher_is_easier=True, formula=_mrr, per_token=True),
+    "nll": Metric("NLL", lm_metrics.negative_log_likelihood, ["nats", "tokens"]),
+    "ppl": Metric("PPL", lm_metrics.perplexity, ["nats", "tokens"]),
+    "bpc": Metric("BPC", lm_metrics.bits_per_character, ["nats", "characters"]),
+    "bpb": Metric("BPB", lm_metrics.bits_per_byte, ["nats", "bytes"]),
+    "mrr": Metric(
+        "MRR",
+        lm_metrics.mean_reciprocal_rank,
+        ["reciprocal_ranks", "tokens"],
+        higher_is_easier=True,
+    ),
     "bpec_ratio": Metric(
-        "BPEC ratio", higher_is_easier=False, formula=_bpec_ratio, relative=True, parity=True
+        "BPEC ratio",
+        lm_metrics.bpec_ratio,
+        ["nats", "characters"],
+        reference_columns=["nats", "characters"],
     ),
     "ip_ratio": Metric(
-        "IP ratio", higher_is_easier=True, formula=_ip_ratio, relative=True, parity=True
+        "IP ratio",
+        lm_metrics.ip_ratio,
+        ["nats", "characters"],
+        reference_columns=["nats", "characters"],
+        higher_is_easier=True,
     ),
-    "bpec": Metric("BPEC", higher_is_easier=False, formula=_bpec, relative=True),
-    "ip": Metric("IP", higher_is_easier=True, formula=_ip, relative=True, parity=True),
+    "bpec": Metric(
+        "BPEC",
+        lm_metrics.bits_per_english_character,
+        ["nats"],
+        reference_columns=["characters"],
+    ),
+    "ip": Metric(
+        "IP",
+        lm_metrics.information_parity,
+        ["nats"],
+        reference_columns=["nats"],
+        higher_is_easier=True,
+    ),
 }
 
 
 def is_scored(scores: pd.DataFrame) -> np.ndarray:
-    """Which rows have a loss. A loss that was handed in as a total has no count of tokens."""
+    """Mark the rows that have a loss. One that was handed in as a total has no count of tokens."""
     tokens = scores["tokens"].astype(float)
-    only_a_total = tokens.isna() & scores["nats"].notna()
-    return ((tokens > 0) | only_a_total).to_numpy()
+    is_bare_total = tokens.isna() & scores["nats"].notna()
+    return ((tokens > 0) | is_bare_total).to_numpy()
 
 
-def summable(scores: pd.DataFrame) -> pd.DataFrame:
-    """The columns that add up over texts, and that the formulas take. What is unknown is NaN."""
+def additive_columns(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return the counts and `reciprocal_ranks`, which add up over texts. NaN stands for unknown."""
     sums = scores[COUNTS].astype(float)
     sums["reciprocal_ranks"] = scores["mrr"].astype(float) * sums["tokens"]
     return sums
 
 
-def with_metrics(counts: pd.DataFrame, reciprocal_ranks: np.ndarray) -> pd.DataFrame:
-    """Add nll, ppl, bpc, bpb and mrr to rows of counts; NaN where no token was scored."""
+def add_metrics(counts: pd.DataFrame, reciprocal_ranks: np.ndarray) -> pd.DataFrame:
+    """Return the counts with the metrics that need no reference; NaN where nothing was scored."""
     sums = counts[COUNTS].astype(float).assign(reciprocal_ranks=reciprocal_ranks)
     sums.loc[~is_scored(sums)] = np.nan
     table = counts.copy()
     for name, metric in METRICS.items():
-        if not metric.relative:
-            table[name] = metric.formula(sums)
+        if not metric.is_relative:
+            table[name] = metric.compute(sums)
     return table
 
 
-def _with_relative(table: pd.DataFrame, reference: Sums) -> pd.DataFrame:
-    table = table.copy()
-    for name, metric in METRICS.items():
-        if metric.relative:
-            table[name] = metric.formula(table, reference)
-    return table
+def count_texts(
+    texts: list[str], tokens: np.ndarray, nats: np.ndarray, index: pd.Index | None
+) -> pd.DataFrame:
+    """Build the `COUNTS` columns of a table of scores, with a row a text."""
+    columns = {
+        "tokens": tokens,
+        "characters": [len(text) for text in texts],
+        "bytes": [len(text.encode()) for text in texts],
+        "nats": nats,
+    }
+    return pd.DataFrame(columns, index=index)
 
 
-@type_checked
-def totals(scores: pd.DataFrame) -> pd.Series:
-    """The metrics of a whole corpus: sum the rows of `score`, then divide.
-
-    Texts with no scored token are left out; `texts` counts the others. `unknown` counts the tokens
-    that the tokenizer could not read. A count or a rank that any text lacks is NaN in the total,
-    and so are the metrics that need it.
-    """
-    require_scores("scores", scores)
-    rows = scores[is_scored(scores)]
-    sums = summable(rows).sum(skipna=False).to_frame().T
-    total = with_metrics(sums[COUNTS], sums["reciprocal_ranks"].to_numpy())
-    total.insert(0, "texts", len(rows))
-    if "unknown" in scores:
-        total["unknown"] = scores["unknown"].astype(float).sum(skipna=False)
-    return total.iloc[0].rename(None)
-
-
-@type_checked
-def compare_languages(scores: Mapping[str, pd.DataFrame], reference: str = "en") -> pd.DataFrame:
-    """The `totals` of parallel texts, one row a language, with BPEC and IP in both definitions.
-
-    ============  ==============================================
-    `bpec_ratio`  target BPC over reference BPC (the poster's)
-    `ip_ratio`    reference BPC over target BPC (the poster's)
-    `bpec`        target bits over reference characters
-    `ip`          reference bits over target bits
-    ============  ==============================================
-
-    A row that is unscored in one language is left out in all, so that the content still matches.
-    If any language has unknown tokens, a last column `unknown` counts them, with a warning.
-    """
-    usable = _parallel(scores, reference)
-    by_language = {language: totals(rows[NEEDED]) for language, rows in usable.items()}
-    table = pd.DataFrame(by_language).T.rename_axis("language")
-    for column in ("texts", "tokens", "characters", "bytes"):
-        if table[column].notna().all():
-            table[column] = table[column].astype(int)
-    table = _with_relative(table, table.loc[reference])
-
-    unknown = {language: unknown_count(rows) for language, rows in scores.items()}
-    if any(unknown.values()):
-        table["unknown"] = list(unknown.values())
-        evidence = [f"{count:,} in {language}" for language, count in unknown.items() if count]
-        warn(
-            f"the comparison is void, as there are unknown tokens: {', '.join(evidence)}. "
-            "A language that the tokenizer cannot read looks too easy; use a model that reads it"
-        )
-    return table
-
-
-@type_checked
-def metric_intervals(scores: Mapping[str, pd.DataFrame], reference: str = "en") -> pd.DataFrame:
-    """`compare_languages` as rows of language, metric, value, n and a 95% interval, low to high.
-
-    The bootstrap draws the same sentences in every language, as BPEC and IP require.
-    """
-    values = compare_languages(scores, reference)
-    draws = {}
-    for language, rows in _parallel(scores, reference).items():
-        sums = bootstrap_sums(summable(rows).to_numpy())
-        draws[language] = with_metrics(pd.DataFrame(sums[:, :-1], columns=COUNTS), sums[:, -1])
-    found = []
-    for language, table in draws.items():
-        table = _with_relative(table, draws[reference])
-        texts = values["texts"][language]
-        for metric in METRICS:
-            low, high = table[metric].quantile([0.025, 0.975])
-            found.append((language, metric, values[metric][language], low, high, texts))
-    return pd.DataFrame(found, columns=["language", "metric", "value", "low", "high", "n"])
-
-
-def unknown_count(scores: pd.DataFrame) -> int:
+def count_unknown(scores: pd.DataFrame) -> int:
+    """Count the unknown tokens that a table of scores reports."""
     return int(scores["unknown"].sum()) if "unknown" in scores else 0
 
 
 def require_scores(name: str, scores: pd.DataFrame) -> None:
+    """Refuse anything but a table with the numeric columns of `score`."""
     require_type(name, scores, pd.DataFrame)
-    for column in NEEDED:
+    for column in REQUIRED_COLUMNS:
         if column not in scores:
             raise InputError(f"{name} has no column {column!r}; pass the table from score()")
         if any(isinstance(value, str) for value in scores[column].unique()):
             raise InputError(f"the column {column!r} of {name} holds text, not numbers")
 
 
-def _parallel(scores: Mapping[str, pd.DataFrame], reference: str) -> dict[str, pd.DataFrame]:
-    for language, rows in scores.items():
-        require_scores(f"scores[{language!r}]", rows)
-    if reference not in scores:
-        raise InputError(f"the reference {reference!r} is not among {', '.join(map(str, scores))}")
-    sizes = {language: len(rows) for language, rows in scores.items()}
+def require_reference(reference: str, languages: Collection[str]) -> None:
+    """Refuse a reference language that is not among the languages."""
+    if reference not in languages:
+        found = ", ".join(map(str, languages)) or "no languages"
+        raise InputError(f"the reference {reference!r} is not among {found}; set `reference`")
+
+
+def require_parallel(by_language: Mapping[str, Sized]) -> None:
+    """Refuse languages that have different numbers of rows."""
+    sizes = {language: len(rows) for language, rows in by_language.items()}
     if len(set(sizes.values())) > 1:
-        raise InputError(f"the texts must be parallel, but their numbers differ: {sizes}")
-    usable = np.all([is_scored(rows) for rows in scores.values()], axis=0)
-    if not usable.any():
-        raise InputError("no row has a scored token in every language")
-    return {language: rows[usable] for language, rows in scores.items()}
+        raise InputError(f"this needs parallel texts, but their numbers differ: {sizes}")
+
+
+@type_checked
+def totals(scores: pd.DataFrame) -> pd.Series:
+    """Compute the metrics of a whole corpus: sum its texts' counts, then divide.
+
+    Args:
+        scores: The table from `score` or `scores_from_logprobs`.
+
+    Returns:
+        The columns of `score`, in the same units, and `texts`, the number of texts behind them.
+        A text with no scored token is left out. A count or a rank that any text lacks is NaN in
+        the total, and so are the metrics that need it.
+
+    Example:
+        >>> scores = il.scores_from_logprobs(["Hi", "Good day"], [[-4], [-9, -7]], base=2)
+        >>> il.totals(scores)[["texts", "tokens", "characters", "bpc"]].round(2).to_dict()
+        {'texts': 2.0, 'tokens': 3.0, 'characters': 10.0, 'bpc': 2.0}
+    """
+    require_scores("scores", scores)
+    rows = scores[is_scored(scores)]
+    sums = additive_columns(rows).sum(skipna=False).to_frame().T
+    total = add_metrics(sums[COUNTS], sums["reciprocal_ranks"].to_numpy())
+    total.insert(0, "texts", len(rows))
+    if "unknown" in scores:
+        total["unknown"] = scores["unknown"].astype(float).sum(skipna=False)
+    return total.iloc[0].rename(None)

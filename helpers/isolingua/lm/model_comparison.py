@@ -1,4 +1,4 @@
-"""Which of several models serves each language best?"""
+"""Compare several models in each language, with simultaneous intervals for their gaps."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,17 +7,18 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import require_at_least, type_checked
 from isolingua.checked import require
 from isolingua.errors import InputError, warn
 from isolingua.lm import comparable
-from isolingua.lm.comparable import ByModel, signature_of
-from isolingua.lm.metrics import METRICS, Metric, summable, unknown_count
-from isolingua.lm.simultaneous import Estimate, intervals_and_tests, jackknife
+from isolingua.lm.comparable import ByModel, read_signature
+from isolingua.lm.metrics import METRICS, Metric, additive_columns, count_unknown, require_reference
+from isolingua.methods.max_t import Estimate, jackknife, simultaneous_intervals
 
 UNRESOLVED = "unresolved"
 VOID = "void"
-ROUNDING = 1e-9  # a gap that is a smaller share of the values than this is none
+# A gap below this share of the values is rounding error, and counts as none.
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +58,7 @@ class ModelComparison:
 
     @property
     def best(self) -> pd.Series:
-        """For each language, the verdict: it names a model only if that beats every other."""
+        """For each language, the model that beats every other; else `unresolved` or `void`."""
         verdicts = {}
         for language, gaps in self.gaps.groupby("language", sort=False):
             verdicts[language] = VOID if (gaps["better"] == VOID).any() else UNRESOLVED
@@ -69,7 +70,7 @@ class ModelComparison:
     def __repr__(self) -> str:
         metric = METRICS[self.metric]
         direction = "higher" if metric.higher_is_easier else "lower"
-        lines = [f"{metric.label} ({direction} is better)", self._summary().to_string()]
+        lines = [f"{metric.label} ({direction} is better)", self._summarize().to_string()]
         if len(self.values.columns) == 2:
             baseline, model = self.values.columns
             lines.append(f"The gap is {model} minus {baseline}.")
@@ -81,8 +82,8 @@ class ModelComparison:
         lines += [f"{model}: {signature}" for model, signature in self.signatures.items()]
         return "\n".join(lines)
 
-    def _summary(self) -> pd.DataFrame:
-        """The values and the verdicts, with two models' gap or with marks on the contenders."""
+    def _summarize(self) -> pd.DataFrame:
+        """Tabulate the values and verdicts, with the gap of two models or stars on contenders."""
         width = (self.gaps["high"] - self.gaps["low"]).median()
         decimals = int(np.clip(1 - np.log10(width), 3, 6)) if width else 3
         values = self.values.map(lambda value: f"{value:.{decimals}f}")
@@ -109,8 +110,8 @@ def compare_models(
 ) -> ModelComparison:
     """Compare two or more models in each language, text by text.
 
-    Each gap is between corpus totals. Its interval comes from resampling the same texts for every
-    model, and is widened so that the intervals of all languages and pairs hold at once.
+    Each gap is between corpus totals. Intervals use a paired max-t bootstrap with jackknife
+    standard errors, so those of all languages and pairs of models hold at once.
 
     Args:
         scores: For each model's label, the frame from `score` or `scores_from_logprobs` for each
@@ -120,19 +121,31 @@ def compare_models(
         reference: The reference language, if the metric is a form of BPEC or IP.
         confidence: The chance that all the intervals hold, from 0.5 to 0.999.
         seed: The seed of the resampling.
+
+    Returns:
+        Each model's value and each pair's gap, in the metric's own unit, and the verdicts.
+
+    Example:
+        >>> texts = ["Good day"] * 40
+        >>> losses = np.random.default_rng(0).uniform(10, 20, 40)
+        >>> base = il.scores_from_logprobs(texts, -losses, start_token=True)
+        >>> tuned = il.scores_from_logprobs(texts, -0.9 * losses, start_token=True)
+        >>> comparison = il.compare_models({"base": {"en": base}, "tuned": {"en": tuned}})
+        >>> comparison.best.to_dict(), comparison.contenders
+        ({'en': 'tuned'}, {'en': ['tuned']})
     """
     metric = metric.lower()
     _require_options(scores, metric, confidence, seed)
     definition = METRICS[metric]
-    tables = comparable.by_language(scores)
-    if definition.relative and reference not in tables:
-        raise InputError(f"the reference {reference!r} is not among {', '.join(map(str, tables))}")
-    used = comparable.usable_rows(tables, parallel=definition.relative)
-    comparable.check_starts(tables, used)
+    tables = comparable.group_by_language(scores)
+    if definition.is_relative:
+        require_reference(reference, tables)
+    used = comparable.find_usable_rows(tables, parallel=definition.is_relative)
+    comparable.check_start_tokens(tables, used)
     comparable.check_windows(tables)
-    if definition.per_token:
-        comparable.check_tokens(tables, used, metric)
-    if definition.parity:
+    if definition.is_per_token:
+        comparable.check_tokenizers(tables, used, definition)
+    if definition.is_parity:
         warn(
             f"{definition.label} measures each model against its own loss in {reference}, so a "
             f"model can win by being worse at {reference}; bpc says which serves a language best"
@@ -141,26 +154,28 @@ def compare_models(
     estimates: dict[str, dict[str, Estimate]] = {language: {} for language in tables}
     for language, by_model in tables.items():
         for model, rows in by_model.items():
-            frames = [rows, tables[reference][model]] if definition.relative else [rows]
-            estimates[language][model] = _estimate(definition, frames, used[language])
+            frames = [rows, tables[reference][model]] if definition.is_relative else [rows]
+            estimates[language][model] = _estimate_metric(definition, frames, used[language])
 
-    gaps = _gaps(estimates, metric, confidence, seed)
-    unreadable = _unreadable(tables, reference if definition.parity else None)
-    gaps["better"] = [_verdict(row, definition, unreadable) for _, row in gaps.iterrows()]
+    gaps = _tabulate_gaps(estimates, metric, confidence, seed)
+    void = _find_void(tables, reference if definition.is_parity else None)
+    gaps["better"] = [_give_verdict(row, definition, void) for _, row in gaps.iterrows()]
     for column, side in (("signature", "model"), ("baseline_signature", "baseline")):
         places = zip(gaps["language"], gaps[side], strict=True)
-        gaps[column] = [signature_of(tables[language][model]) for language, model in places]
-    return ModelComparison(metric, confidence, _values(estimates), gaps, _signatures(tables))
+        gaps[column] = [read_signature(tables[language][model]) for language, model in places]
+    return ModelComparison(
+        metric, confidence, _tabulate_values(estimates), gaps, _collect_signatures(tables)
+    )
 
 
 def _require_options(
     scores: Mapping[str, object], metric: str, confidence: float, seed: int
 ) -> None:
+    """Refuse an unknown metric, a setting out of range, or a label that reads as a verdict."""
     require("metric", metric, METRICS)
     if not 0.5 <= confidence <= 0.999:
         raise InputError(f"confidence must be from 0.5 to 0.999, not {confidence}")
-    if seed < 0:
-        raise InputError(f"seed must be 0 or more, not {seed}")
+    require_at_least("seed", seed, 0)
     for model in scores:
         if not isinstance(model, str | int) or model in (UNRESOLVED, VOID):
             raise InputError(
@@ -169,31 +184,33 @@ def _require_options(
             )
 
 
-def _estimate(metric: Metric, frames: list[pd.DataFrame], used: np.ndarray) -> Estimate:
-    """The metric of a corpus, whose frame is followed by the reference's if it needs that."""
-    parts = [summable(frame)[used].reset_index(drop=True) for frame in frames]
+def _estimate_metric(metric: Metric, frames: list[pd.DataFrame], used: np.ndarray) -> Estimate:
+    """Jackknife a corpus's metric. `frames` has its scores, then the reference's if needed."""
+    parts = [additive_columns(frame)[used].reset_index(drop=True) for frame in frames]
     totals = [part.sum() for part in parts]
-    without_each = [total - part for total, part in zip(totals, parts, strict=True)]
-    value = float(metric.formula(*totals))
-    return jackknife(value, metric.formula(*without_each).to_numpy(), used)
+    leave_one_out = [total - part for total, part in zip(totals, parts, strict=True)]
+    value = float(metric.compute(*totals))
+    return jackknife(value, metric.compute(*leave_one_out).to_numpy(), used)
 
 
-def _difference(model: Estimate, baseline: Estimate) -> Estimate:
+def _subtract(model: Estimate, baseline: Estimate) -> Estimate:
+    """Return the paired difference of two models' estimates on the same texts."""
     gap = model.value - baseline.value
     if abs(gap) < ROUNDING * abs(baseline.value):
         gap = 0.0
     return Estimate(gap, model.influences - baseline.influences, model.n)
 
 
-def _gaps(
+def _tabulate_gaps(
     estimates: dict[str, dict[str, Estimate]], metric: str, confidence: float, seed: int
 ) -> pd.DataFrame:
+    """Build a row for each language and pair of models, with the gap and its intervals."""
     rows = []
     differences = []
     for language, by_model in estimates.items():
         for baseline, model in combinations(by_model, 2):
-            difference = _difference(by_model[model], by_model[baseline])
-            if not np.isfinite(difference.error):
+            difference = _subtract(by_model[model], by_model[baseline])
+            if not np.isfinite(difference.standard_error):
                 raise InputError(
                     f"{language}: the {metric} of {baseline} or {model} is not finite; "
                     "are their counts of characters, bytes or nats 0?"
@@ -211,16 +228,16 @@ def _gaps(
                     "gap": difference.value,
                 }
             )
-    return pd.DataFrame(rows).join(intervals_and_tests(differences, confidence, seed))
+    return pd.DataFrame(rows).assign(**simultaneous_intervals(differences, confidence, seed))
 
 
-def _unreadable(tables: dict[str, ByModel], reference: str | None) -> set[tuple[str, str]]:
-    """Each language and model whose value rests on unknown tokens, its own or the reference's."""
+def _find_void(tables: dict[str, ByModel], reference: str | None) -> set[tuple[str, str]]:
+    """Find each language and model with unknown tokens, there or in the reference language."""
     found = set()
     evidence = []
     for language, by_model in tables.items():
         for model, rows in by_model.items():
-            count = unknown_count(rows)
+            count = count_unknown(rows)
             if count:
                 evidence.append(f"{count:,} for {model} in {language}")
                 affected = list(tables) if language == reference else [language]
@@ -233,25 +250,27 @@ def _unreadable(tables: dict[str, ByModel], reference: str | None) -> set[tuple[
     return found
 
 
-def _verdict(gap: pd.Series, metric: Metric, unreadable: set[tuple[str, str]]) -> str:
-    if any((gap["language"], gap[side]) in unreadable for side in ("model", "baseline")):
+def _give_verdict(gap: pd.Series, metric: Metric, void: set[tuple[str, str]]) -> str:
+    """Name the better model of one row of gaps, if the interval excludes zero."""
+    if any((gap["language"], gap[side]) in void for side in ("model", "baseline")):
         return VOID
     if gap["low"] <= 0 <= gap["high"]:
         return UNRESOLVED
     return gap["model"] if (gap["gap"] > 0) == metric.higher_is_easier else gap["baseline"]
 
 
-def _values(estimates: dict[str, dict[str, Estimate]]) -> pd.DataFrame:
+def _tabulate_values(estimates: dict[str, dict[str, Estimate]]) -> pd.DataFrame:
+    """Build the table of values, with a row a language and a column a model."""
     rows = []
     for by_model in estimates.values():
         rows.append({model: estimate.value for model, estimate in by_model.items()})
     return pd.DataFrame(rows, index=list(estimates)).rename_axis(index="language", columns="model")
 
 
-def _signatures(tables: dict[str, ByModel]) -> dict[str, str]:
-    """A label may stand for another model in each language, and then has all their signatures."""
+def _collect_signatures(tables: dict[str, ByModel]) -> dict[str, str]:
+    """Join each label's distinct signatures, as it may stand for another model in each language."""
     found: dict[str, list[str]] = {}
     for by_model in tables.values():
         for model, rows in by_model.items():
-            found.setdefault(model, []).append(signature_of(rows))
+            found.setdefault(model, []).append(read_signature(rows))
     return {model: ", ".join(dict.fromkeys(signatures)) for model, signatures in found.items()}

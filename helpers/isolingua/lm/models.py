@@ -1,123 +1,275 @@
-"""A causal language model behind one interface, whether given by name, folder or object."""
+"""A causal language model behind one interface, given by name, by folder or as an object."""
 
+import copy
 import os
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from functools import cached_property, lru_cache
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from pathlib import Path
+from threading import RLock
 from typing import TYPE_CHECKING
 
 import torch
-
-from isolingua.compute.models import find_checkpoint, find_tokenizer, pick_device
-from isolingua.compute.tokenization import (
-    added_ids,
-    load_tokenizer,
-    require_known_ids,
-    require_vocabulary,
-    token_ids,
+from transformers.models.auto.modeling_auto import (
+    MODEL_FOR_CAUSAL_LM_MAPPING_NAMES,
+    MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES,
 )
-from isolingua.errors import InputError
-from isolingua.lm.checks import context_size, vocabulary_size
-from isolingua.lm.given import GivenModel
-from isolingua.lm.named import NamedModel, kept_model
-from isolingua.lm.token_counts import count_tokens
 
+from isolingua.compute.cache import digest
+from isolingua.compute.loading import checked_once, inference, load_network
+from isolingua.compute.models import (
+    Checkpoint,
+    explained,
+    fast_path_allowed,
+    find_checkpoint,
+    pick_device,
+)
+from isolingua.compute.tokenization import load_tokenizer
+from isolingua.errors import InputError
+from isolingua.lm.checks import check_network, not_causal_error, require_causal_config
+from isolingua.lm.token_counts import as_tokenizer
+
+# Importing these classes takes seconds, which a score from the cache need not wait for.
 if TYPE_CHECKING:
-    from transformers import PreTrainedModel, PreTrainedTokenizerBase
+    from transformers import PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
 
-_kept_tokenizer = lru_cache(maxsize=1)(load_tokenizer)
 
+class LanguageModel(ABC):
+    """What scoring needs of a model.
 
-class LanguageModel:
-    """A network and its tokenizer. With `keep`, a named one is shared with the next such call."""
+    Attributes:
+        name: Its name in messages.
+        revision: Its commit on the hub, or a digest of its weights.
+        config, dtype, device: Its transformers config, and how it is run.
+        notes: What its signature must add, such as `quantized`.
+        prompt_size: The tokens of context that an adapter's learnt prompt takes up.
+    """
 
-    def __init__(
-        self,
-        model: "str | Path | PreTrainedModel",
-        tokenizer: "str | Path | PreTrainedTokenizerBase | None",
-        dtype: str,
-        device: "str | torch.device",
-        keep: bool = False,
-    ) -> None:
-        if not isinstance(dtype, str) or dtype not in DTYPES:
-            raise InputError(f"dtype must be one of {', '.join(DTYPES)}, not {dtype!r}")
-        self.source: NamedModel | GivenModel
-        if isinstance(model, str | os.PathLike):
-            load = kept_model if keep else NamedModel
-            self.source = load(
-                find_checkpoint(os.fspath(model)), DTYPES[dtype], pick_device(device)
-            )
-        elif isinstance(model, torch.nn.Module) and hasattr(model, "get_output_embeddings"):
-            self.source = GivenModel(model, DTYPES[dtype], device)
-        else:
-            kind = type(model).__name__
-            raise InputError(f"model must be a name, a folder or a transformers model, not {kind}")
-        self.name = self.source.name
-        self.revision = self.source.revision
-        self.config = self.source.config
-        self.dtype = self.source.dtype
-        self.device = self.source.device
-        self.tokenizer = self._find_tokenizer(tokenizer, keep)
-
-    def _find_tokenizer(
-        self, tokenizer: "str | Path | PreTrainedTokenizerBase | None", keep: bool
-    ) -> "PreTrainedTokenizerBase":
-        if tokenizer is None:
-            if isinstance(self.source, NamedModel):
-                return self.source.tokenizer
-            tokenizer = self.source.model.name_or_path
-            if not tokenizer:
-                raise InputError("this model object names no tokenizer; pass one as `tokenizer`")
-        if isinstance(tokenizer, str | os.PathLike):
-            files = find_tokenizer(os.fspath(tokenizer))
-            return _kept_tokenizer(files) if keep else load_tokenizer(files)
-        if not hasattr(tokenizer, "convert_ids_to_tokens"):
-            raise InputError(
-                "tokenizer must be a name, a folder or a transformers tokenizer, "
-                f"not {type(tokenizer).__name__}"
-            )
-        require_vocabulary(tokenizer)
-        return tokenizer
+    name: str
+    revision: str
+    config: "PreTrainedConfig"
+    dtype: torch.dtype
+    device: str
+    notes: list[str]
+    prompt_size: int = 0
 
     @property
-    def context(self) -> int:
-        """The most tokens that the model takes at once; 2,048 if it states no limit."""
-        return context_size(self.config) - self.source.prompt_size
+    @abstractmethod
+    def tokenizer(self) -> "PreTrainedTokenizerBase":
+        """The model's own tokenizer."""
+
+    @property
+    @abstractmethod
+    def can_batch(self) -> bool:
+        """Whether texts may be scored in padded batches."""
+
+    @abstractmethod
+    def check(self) -> list[str] | None:
+        """Refuse a model that cannot score. Return its cache key, or None if it has none."""
+
+    @abstractmethod
+    def running(self) -> AbstractContextManager["PreTrainedModel"]:
+        """Lend the network, with dropout and gradients off."""
+
+
+class SavedModel(LanguageModel):
+    """A model on the hub or in a folder. Once it is checked, cached scores load no weights."""
+
+    def __init__(self, checkpoint: Checkpoint, dtype: torch.dtype, device: str) -> None:
+        self.checkpoint = checkpoint
+        self.name = checkpoint.name
+        self.revision = checkpoint.revision
+        self.config = checkpoint.load("AutoConfig")
+        self.dtype = dtype
+        self.device = device
+        require_causal_config(self.name, self.config)
+        self.notes = ["quantized"] if getattr(self.config, "quantization_config", None) else []
+        if checkpoint.base is not None:
+            self.prompt_size = checkpoint.adapter_settings().get("num_virtual_tokens") or 0
+        self._lock = RLock()  # a forward pass puts hooks on the network, so threads take turns
 
     @cached_property
-    def start_ids(self) -> list[int]:
-        """What the tokenizer itself puts before a text, which is nearly always one token or none.
-
-        Failing that BOS, or else EOS, which is what precedes a document in such a model's training.
-        """
-        before, _ = added_ids(self.tokenizer)
-        if before:
-            return list(dict.fromkeys(before))
-        for holder in (self.tokenizer, self.config, self.config.get_text_config()):
-            for name in ("bos_token_id", "eos_token_id"):
-                token = getattr(holder, name, None)
-                if isinstance(token, int):
-                    return [token]
-        raise InputError(f"{self.name} has neither a BOS nor an EOS token; use start_token=False")
+    def tokenizer(self) -> "PreTrainedTokenizerBase":
+        return load_tokenizer(self.checkpoint)
 
     @property
-    def start_id(self) -> int:
-        """The start token; the first, if there are several."""
-        return self.start_ids[0]
+    def can_batch(self) -> bool:
+        return fast_path_allowed() and not self._quirks["differs_in_batches"]
 
-    def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        """Token ids with nothing added. A text that spells out a special token stays text."""
-        ids = token_ids(self.tokenizer, texts)
-        require_known_ids(ids, vocabulary_size(self.config), self.name)
-        return ids
+    def check(self) -> list[str]:
+        flags = sorted(name for name, found in self._quirks.items() if found)
+        if not fast_path_allowed():
+            flags.append("plain")
+        return [self.revision, str(self.dtype), *flags]
 
-    def count_unknown(self, texts: Sequence[str], ids: Sequence[list[int]]) -> list[int]:
-        """For each text, its unknown tokens, and the letters that got no token at all."""
-        return count_tokens(self.tokenizer, texts, ids).unknown.tolist()
+    @contextmanager
+    def running(self) -> Iterator["PreTrainedModel"]:
+        with self._lock, inference(self.device):
+            yield self._network
 
-    def running(self) -> AbstractContextManager["PreTrainedModel"]:
-        """The network with dropout and gradients off. A caller's object is left as it was."""
-        return self.source.running()
+    @cached_property
+    def _quirks(self) -> dict[str, bool]:
+        with self._lock:
+            use = f"language model in {self.dtype}"
+            return checked_once(self.checkpoint, use, self._find_quirks)
+
+    def _find_quirks(self) -> dict[str, bool]:
+        """Check the network, and return the flags that set its cache key apart."""
+        is_quantized = "quantized" in self.notes
+        batches_agree = check_network(self.name, self._network, self.device, is_quantized)
+        # RWKV halves its weights every few layers, in place, when it first runs.
+        is_rwkv = self.config.model_type == "rwkv"
+        changes_weights = is_rwkv and 0 < self.config.rescale_every < self.config.num_hidden_layers
+        return {"changes_its_weights": changes_weights, "differs_in_batches": not batches_agree}
+
+    @cached_property
+    def _network(self) -> "PreTrainedModel":
+        kind = self.config.model_type
+        if kind in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES:
+            auto_class = "AutoModelForCausalLM"
+        elif kind in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES:
+            auto_class = "AutoModelForImageTextToText"
+        else:
+            raise not_causal_error(self.name, f"a {kind} model, which predicts no next token")
+        network = load_network(self.checkpoint, auto_class, self.dtype)
+        with explained(f"{self.name}: cannot be moved to {self.device}"):
+            return network.to(self.device)
+
+
+class ModelObject(LanguageModel):
+    """The caller's own object, which is left as it was. A quantized one is run as it is.
+
+    Its scores are never cached: a hook, a patch or an attribute can change what it computes, and no
+    key could be sure to cover them all.
+    """
+
+    def __init__(
+        self, model: "PreTrainedModel", dtype: torch.dtype, device: str | torch.device
+    ) -> None:
+        self.model = model
+        self.name = model.name_or_path or type(model).__name__
+        self.config = model.config
+        require_causal_config(self.name, self.config)
+        if model.get_output_embeddings() is None:
+            raise not_causal_error(self.name, "a model with no output layer")
+        self.is_quantized = _is_quantized(model)
+        self.dtype = model.dtype if self.is_quantized else dtype
+        self.device = str(model.device) if device == "auto" else pick_device(device)
+        with explained(f"{self.name}: its weights cannot be read, so pass its folder"):
+            weights = {name: _digest_weight(value) for name, value in model.state_dict().items()}
+        self.revision = digest(self.config.to_json_string(), weights)
+
+        self.notes = ["quantized"] if self.is_quantized else []
+        if getattr(model, "peft_config", None):
+            self.notes.append(f"adapter:{'+'.join(_active_adapters(model)) or 'off'}")
+        adapter = getattr(model, "active_peft_config", None)
+        self.prompt_size = getattr(adapter, "num_virtual_tokens", None) or 0
+        self._batches_agree = False  # until `check` has shown it
+
+    @property
+    def tokenizer(self) -> "PreTrainedTokenizerBase":
+        if not self.model.name_or_path:
+            raise InputError("this model object names no tokenizer; pass one as `tokenizer`")
+        return as_tokenizer(self.model.name_or_path)
+
+    @property
+    def can_batch(self) -> bool:
+        return fast_path_allowed() and self._batches_agree
+
+    def check(self) -> None:
+        with self.running() as network:
+            self._batches_agree = check_network(self.name, network, self.device, self.is_quantized)
+
+    @contextmanager
+    def running(self) -> Iterator["PreTrainedModel"]:
+        network = self._network
+        modes = {module: module.training for module in network.modules()}
+        try:
+            with inference(self.device):
+                yield network.eval()
+        finally:
+            for module, was_training in modes.items():
+                module.training = was_training
+
+    @cached_property
+    def _network(self) -> "PreTrainedModel":
+        """The object itself, or a copy if it needs another device or dtype."""
+        same_device = torch.empty(0, device=self.device).device == self.model.device
+        if same_device and self.model.dtype == self.dtype:
+            return self.model
+        if self.is_quantized:
+            raise InputError(f"{self.name} is quantized and cannot be moved; use device='auto'")
+        with explained(f"{self.name}: cannot be copied to {self.device} as {self.dtype}"):
+            return copy.deepcopy(self.model).to(self.device, self.dtype)
+
+
+def _is_quantized(model: "PreTrainedModel") -> bool:
+    """Detect quantization by transformers, by torch's own layers, or by a subclass of tensor."""
+    if getattr(model, "is_quantized", False):
+        return True
+    if any("quantized" in type(module).__module__ for module in model.modules()):
+        return True
+    return any(
+        type(weight.data) is not torch.Tensor or not weight.is_floating_point()
+        for weight in model.parameters()
+    )
+
+
+def _active_adapters(model: "PreTrainedModel") -> list[str]:
+    """List the PEFT adapters that are switched on."""
+    from peft.tuners.tuners_utils import BaseTunerLayer
+
+    layers = [layer for layer in model.modules() if isinstance(layer, BaseTunerLayer)]
+    if not layers:  # a learnt prompt
+        return list(model.active_adapters) if model.has_active_enabled_adapter else []
+    enabled = [layer for layer in layers if not layer.disable_adapters]
+    return sorted({name for layer in enabled for name in layer.active_adapters})
+
+
+def _digest_weight(value: object) -> str:
+    """Hash an entry of a state dict. A quantized layer's may be a tuple of tensors, or a dtype."""
+    if isinstance(value, tuple | list):
+        return digest([_digest_weight(item) for item in value])
+    if not isinstance(value, torch.Tensor):
+        return repr(value)
+    tensor = value.detach()
+    if tensor.is_quantized or type(tensor) is not torch.Tensor:
+        tensor = tensor.dequantize()
+    return digest(tensor.cpu().reshape(-1).view(torch.uint8).numpy())
+
+
+# At most one model, under all that decides how it was loaded. `lru_cache` would hold the old model
+# in memory while the next one is made.
+_last_model: dict[tuple[object, ...], SavedModel] = {}
+_last_model_lock = RLock()
+
+
+def open_model(
+    model: "str | Path | PreTrainedModel", dtype: str, device: str | torch.device
+) -> LanguageModel:
+    """Wrap a name, a folder or an object. The last saved model is reused until its files change."""
+    if dtype not in DTYPES:
+        raise InputError(f"dtype must be one of {', '.join(DTYPES)}, not {dtype!r}")
+    if isinstance(model, torch.nn.Module) and hasattr(model, "get_output_embeddings"):
+        return ModelObject(model, DTYPES[dtype], device)
+    if not isinstance(model, str | os.PathLike):
+        kind = type(model).__name__
+        raise InputError(f"model must be a name, a folder or a transformers model, not {kind}")
+
+    checkpoint = find_checkpoint(os.fspath(model))
+    device = pick_device(device)
+    key = (checkpoint, checkpoint.offline, dtype, device)
+    with _last_model_lock:
+        if key not in _last_model:
+            _last_model.clear()
+            _last_model[key] = SavedModel(checkpoint, DTYPES[dtype], device)
+        return _last_model[key]
+
+
+def drop_last_model() -> None:
+    """Let go of the model that `open_model` keeps."""
+    with _last_model_lock:
+        _last_model.clear()

@@ -1,13 +1,22 @@
-"""Does a comparison of two languages survive a change of paraphrase?"""
+"""Test whether a comparison of two languages survives a change of paraphrase."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError
+from isolingua.methods.consistency import (
+    chance_inconsistency,
+    corpus_flip_rate,
+    file_range,
+    is_inconsistent,
+    sentence_flip_rate,
+    sorted_range,
+)
 from isolingua.methods.intervals import wilson_interval
+from isolingua.methods.variance_components import within_row_share
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -15,14 +24,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Consistency:
-    """Poelman and de Lhoneux's two tests. Rates are shares from 0 to 1.
+    """The result of `consistency`. Rates are shares from 0 to 1, and ranges have the scores' unit.
 
     Attributes:
-        inconsistent: The rows whose reference lies strictly inside their paraphrases' range.
+        inconsistent: The rate of rows whose reference lies strictly inside the paraphrases' range.
         low, high: The 95% Wilson interval of that rate.
         chance: The rate if the reference were just one more paraphrase: (k - 1) / (k + 1).
-        rows: The rows used. One with a NaN is left out.
-        reference: The mean of the reference.
+        rows: The number of rows used.
+        reference: The mean score of the reference.
         file_range: DE^F, from the least to the greatest mean of a column of paraphrases.
         sorted_range: DE^S, from the mean of the row minima to the mean of the row maxima.
         file_consistent, sorted_consistent: Whether `reference` is outside each range.
@@ -42,56 +51,42 @@ class Consistency:
     flipped: float
 
 
-def _numbers(scores: "ArrayLike") -> np.ndarray:
-    try:
-        return np.asarray(scores, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError("needs rows of scores, such as the column `bpc` of score()") from None
-
-
-def _complete_rows(
-    reference: "ArrayLike", paraphrases: "ArrayLike"
-) -> tuple[np.ndarray, np.ndarray]:
-    one = _numbers(reference)
-    many = _numbers(paraphrases)
-    if one.ndim != 1 or many.ndim != 2 or len(one) != len(many) or many.shape[1] < 2:
-        raise InputError(
-            f"needs shapes (n,) and (n, k) with k of 2 or more, not {one.shape} and {many.shape}"
-        )
-    keep = np.isfinite(one) & np.isfinite(many).all(axis=1)
-    if not keep.any():
-        raise InputError("no row has a score for the reference and for every paraphrase")
-    return one[keep], many[keep]
-
-
 @type_checked
 def consistency(reference: "ArrayLike", paraphrases: "ArrayLike") -> Consistency:
-    """Compare one score a row, shape (n,), with the scores of its k paraphrases, shape (n, k)."""
+    """Run Poelman and de Lhoneux's consistency tests, for single sentences and whole test sets.
+
+    Args:
+        reference: One score a sentence in the first language, shape (n,).
+        paraphrases: The scores of its k paraphrases in the second, shape (n, k). A row with a NaN,
+            here or in `reference`, is left out.
+
+    Returns:
+        The share of inconsistent sentences, from 0 to 1, and the ranges of the test sets' means.
+
+    Example:
+        >>> found = il.consistency([20, 17], [[22, 18], [21, 19]])
+        >>> found.inconsistent, found.reference, found.file_range, found.file_consistent
+        (0.5, 18.5, (18.5, 21.5), True)
+    """
     reference, paraphrases = _complete_rows(reference, paraphrases)
     rows, k = paraphrases.shape
-    below = (paraphrases < reference[:, None]).sum(axis=1)
-    above = (paraphrases > reference[:, None]).sum(axis=1)
-    inside = int(((below > 0) & (above > 0)).sum())
-    low, high = wilson_interval(inside, rows)
-
+    inconsistent = int(is_inconsistent(reference, paraphrases).sum())
+    low, high = wilson_interval(inconsistent, rows)
     mean = float(reference.mean())
-    file_means = paraphrases.mean(axis=0)
-    least_file = float(file_means.min())
-    greatest_file = float(file_means.max())
-    mean_of_minima = float(paraphrases.min(axis=1).mean())
-    mean_of_maxima = float(paraphrases.max(axis=1).mean())
+    file_low, file_high = file_range(paraphrases)
+    sorted_low, sorted_high = sorted_range(paraphrases)
     return Consistency(
-        inconsistent=inside / rows,
+        inconsistent=inconsistent / rows,
         low=low,
         high=high,
-        chance=(k - 1) / (k + 1),
+        chance=chance_inconsistency(k),
         rows=rows,
         reference=mean,
-        file_range=(least_file, greatest_file),
-        sorted_range=(mean_of_minima, mean_of_maxima),
-        file_consistent=not least_file < mean < greatest_file,
-        sorted_consistent=not mean_of_minima < mean < mean_of_maxima,
-        flipped=float((2 * below * above).mean() / (k * (k - 1))),
+        file_range=(file_low, file_high),
+        sorted_range=(sorted_low, sorted_high),
+        file_consistent=not file_low < mean < file_high,
+        sorted_consistent=not sorted_low < mean < sorted_high,
+        flipped=sentence_flip_rate(reference, paraphrases),
     )
 
 
@@ -103,33 +98,72 @@ def flip_rate(
     draws: int = 2000,
     seed: int | np.random.Generator | None = 0,
 ) -> float:
-    """How often two test sets of the same `size` rows disagree on which mean is the greater.
+    """Estimate how often two test sets of the same sentences disagree on the harder language.
 
-    Each set picks one paraphrase a row, at random and independently of the other.
+    Each set picks one paraphrase a sentence, at random and independently of the other.
+
+    Args:
+        reference: One score a sentence in the first language, shape (n,).
+        paraphrases: The scores of its k paraphrases in the second, shape (n, k). A row with a NaN,
+            here or in `reference`, is left out.
+        size: The sentences in a test set. If there are fewer, all are used.
+        draws: The pairs of test sets to draw.
+        seed: The seed of those draws.
+
+    Returns:
+        The share of the draws that disagree, from 0 to 1.
+
+    Example:
+        >>> english, german = [0] * 100, [[-1, 1, 1, 1]] * 100
+        >>> [round(il.flip_rate(english, german, size), 1) for size in (1, 100)]
+        [0.4, 0.0]
     """
-    if size < 1 or draws < 1:
-        raise InputError(f"size and draws must be 1 or more, not {size} and {draws}")
+    require_at_least("size", size, 1)
+    require_at_least("draws", draws, 1)
     reference, paraphrases = _complete_rows(reference, paraphrases)
-    gaps = paraphrases - reference[:, None]
-    random = np.random.default_rng(seed)
-    flips = 0
-    for _ in range(draws):
-        rows = random.choice(len(gaps), min(size, len(gaps)), replace=False)
-        choices = random.integers(gaps.shape[1], size=(2, len(rows)))
-        first, second = gaps[rows, choices].sum(axis=1)
-        flips += first * second < 0
-    return float(flips / draws)
+    return corpus_flip_rate(reference, paraphrases, size, draws, seed)
 
 
 @type_checked
 def within_share(values: "ArrayLike") -> float:
-    """The share of variance that lies between a row's paraphrases rather than between rows.
+    """Compute the share of the scores' variance that is due to wording rather than to meaning.
 
-    It is one minus the intraclass correlation of a one-way analysis of variance, which unlike
-    the ratio of the sums of squares does not depend on the number of paraphrases.
+    Args:
+        values: A row a sentence and a column a paraphrase. A row with a NaN is left out.
+
+    Returns:
+        The share within rows, from 0 to 1. It is one minus the intraclass correlation of a one-way
+        analysis of variance, so it does not depend on the number of paraphrases.
+
+    Example:
+        >>> il.within_share([[0, 2], [2, 4], [4, 6]])
+        0.4
     """
-    values = _numbers(values)
-    _, values = _complete_rows(np.zeros(values.shape[:1]), values)
-    within = values.var(axis=1, ddof=1).mean()
-    between = max(values.mean(axis=1).var(ddof=1) - within / values.shape[1], 0)
-    return float(within / (within + between))
+    values = _as_numbers(values)
+    no_reference = np.zeros(values.shape[:1])
+    _, values = _complete_rows(no_reference, values)
+    return within_row_share(values)
+
+
+def _as_numbers(scores: "ArrayLike") -> np.ndarray:
+    try:
+        return np.asarray(scores, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("needs rows of scores, such as the column `bpc` of score()") from None
+
+
+def _complete_rows(
+    reference: "ArrayLike", paraphrases: "ArrayLike"
+) -> tuple[np.ndarray, np.ndarray]:
+    """Check the shapes, and keep the rows in which every score is finite."""
+    vector = _as_numbers(reference)
+    table = _as_numbers(paraphrases)
+    if vector.ndim != 1 or table.ndim != 2 or len(vector) != len(table) or table.shape[1] < 2:
+        raise InputError(
+            "needs shapes (n,) and (n, k) with k of 2 or more, "
+            f"not {vector.shape} and {table.shape}"
+        )
+    is_complete = np.isfinite(vector) & np.isfinite(table).all(axis=1)
+    if not is_complete.any():
+        raise InputError("no row has a score for the reference and for every paraphrase")
+    return vector[is_complete], table[is_complete]

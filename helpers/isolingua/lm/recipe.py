@@ -6,19 +6,24 @@ from isolingua.checked import Checked
 
 
 class Recipe(Checked):
-    """A small Llama and its training. Give any of these by name, as in `Recipe(layers=4)`.
+    """The size of a small Llama, and how `train_language_model` trains it. Give fields by name.
 
     Attributes:
-        vocabulary: The tokens of its byte-level tokenizer.
+        vocabulary: The number of tokens in its byte-level tokenizer.
         layers, width, feed_forward, heads, key_value_heads: The size of the network.
         block: The tokens of one training sequence, and so the model's context.
-        batch: The blocks of one step.
-        epochs: Passes over the text.
+        batch: The number of blocks in one step.
+        epochs: The number of passes over the text.
         learning_rate: The peak of the schedule.
         saves: The number of checkpoints, evenly spaced.
+
+    Example:
+        >>> recipe = il.Recipe(layers=4)
+        >>> recipe.layers, recipe.width
+        (4, 128)
     """
 
-    vocabulary: int = Field(default=2048, ge=257)
+    vocabulary: int = Field(default=2048, ge=257)  # every byte, and the start token
     layers: PositiveInt = 3
     width: PositiveInt = 128
     feed_forward: PositiveInt = 384
@@ -32,13 +37,14 @@ class Recipe(Checked):
 
     @field_validator("heads", "key_value_heads")
     @classmethod
-    def _divides(cls, value: int, info: ValidationInfo) -> int:
+    def _require_divisor(cls, value: int, info: ValidationInfo) -> int:
+        """Refuse heads that do not divide the width, or key-value heads that do not divide them."""
         if info.field_name == "heads":
-            whole = "width"
-            step = 2 * value  # rotary positions need heads of even width
+            dividend = "width"
+            divisor = 2 * value  # rotary positions need heads of even width
         else:
-            whole = "heads"
-            step = value
-        if info.data.get(whole, 0) % step:
-            raise ValueError(f"{whole} must be a multiple of {step}")
+            dividend = "heads"
+            divisor = value
+        if info.data.get(dividend, 0) % divisor:
+            raise ValueError(f"{dividend} must be a multiple of {divisor}")
         return value

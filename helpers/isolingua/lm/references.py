@@ -1,27 +1,34 @@
-"""Many translations of each sentence: how often a verdict flips, and a gap that allows for it."""
+"""Compare two languages with many reference translations of each sentence."""
 
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
-from scipy.stats import hypergeom
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError, warn
 from isolingua.lm.gap import LanguageGap
-from isolingua.lm.variance_components import UPPER, analyse
+from isolingua.methods.consistency import (
+    chance_inconsistency,
+    mean_share_interval,
+    subset_inconsistency,
+)
+from isolingua.methods.variance_components import estimate_components
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-COPIED_SHARE = 0.5  # two columns that are equal more often than this are hardly two translators
-FEW_ROWS = 10  # too few to tell a copy by
-THIN_SHARE = 0.1  # of the fullest column's scores
+# Two columns that agree in more than this share of their rows are hardly two translators.
+COPIED_SHARE = 0.5
+# With fewer rows in common, two columns may agree by chance.
+MIN_ROWS_FOR_COPY = 10
+# A column with less than this share of the fullest one's scores adds more noise than it removes.
+SPARSE_SHARE = 0.1
 
 
-def _scores(name: str, scores: "ArrayLike") -> np.ndarray:
+def _as_scores(name: str, scores: "ArrayLike") -> np.ndarray:
+    """Convert scores to floats, with NaN for a missing one; refuse text and infinities."""
     try:
         if isinstance(scores, pd.Series | pd.DataFrame):
             scores = scores.astype(float)
@@ -37,28 +44,28 @@ def _scores(name: str, scores: "ArrayLike") -> np.ndarray:
 
 
 def _require_same_order(first: object, second: object) -> None:
-    """Rows are paired by position, which two shuffled indexes show to be a mistake."""
+    """Refuse two tables whose indexes are shuffled, since rows are paired by position."""
     if not isinstance(first, pd.Series | pd.DataFrame) or not isinstance(second, pd.DataFrame):
         return
     if not first.index.equals(second.index) and set(first.index) == set(second.index):
         raise InputError("the tables have the same rows in different orders; sort them alike")
 
 
-def _gaps(reference: "ArrayLike", translations: "ArrayLike") -> np.ndarray:
-    """Each translation's score less that of its row's reference."""
-    one = _scores("reference", reference)
-    many = _scores("translations", translations)
-    if one.ndim != 1 or many.ndim != 2 or len(one) != len(many):
+def _subtract_reference(reference: "ArrayLike", translations: "ArrayLike") -> np.ndarray:
+    """Check the shapes, and subtract each sentence's reference score from its translations'."""
+    vector = _as_scores("reference", reference)
+    table = _as_scores("translations", translations)
+    if vector.ndim != 1 or table.ndim != 2 or len(vector) != len(table):
         raise InputError(
             "needs one score a sentence, shape (n,), and those of its k translations, "
-            f"shape (n, k), not {one.shape} and {many.shape}"
+            f"shape (n, k), not {vector.shape} and {table.shape}"
         )
     _require_same_order(reference, translations)
-    return many - one[:, None]
+    return table - vector[:, None]
 
 
-def _without_repeats(gaps: np.ndarray, texts: "ArrayLike | None") -> np.ndarray:
-    """NaN in place of each translation that an earlier scored one of its row repeats."""
+def _mask_duplicates(gaps: np.ndarray, texts: "ArrayLike | None") -> np.ndarray:
+    """Set to NaN each translation that repeats an earlier scored one in its row."""
     wordings = gaps if texts is None else np.asarray(texts, dtype=object)
     if wordings.shape != gaps.shape:
         raise InputError(
@@ -72,30 +79,6 @@ def _without_repeats(gaps: np.ndarray, texts: "ArrayLike | None") -> np.ndarray:
     return distinct
 
 
-def _chance_inside(gaps: np.ndarray, drawn: int) -> np.ndarray:
-    """For each row, the share of its subsets of this size with a gap on each side of zero."""
-    count = np.isfinite(gaps).sum(axis=1)
-    below = (gaps < 0).sum(axis=1)
-    above = (gaps > 0).sum(axis=1)
-    none_below = hypergeom.pmf(0, count, below, drawn)
-    none_above = hypergeom.pmf(0, count, above, drawn)
-    only_ties = hypergeom.pmf(0, count, below + above, drawn)
-    inside = 1 - none_below - none_above + only_ties
-    return np.where((below > 0) & (above > 0), inside, 0).clip(0, 1)
-
-
-def _mean_share_interval(shares: np.ndarray) -> tuple[float, float]:
-    """Wilson's interval, for the number of yes-or-no trials that would be as precise."""
-    mean = shares.mean()
-    trials = len(shares)
-    if not np.allclose(shares, mean):
-        trials *= mean * (1 - mean) / shares.var()
-    pull = ndtri(UPPER) ** 2 / trials
-    centre = (mean + pull / 2) / (1 + pull)
-    margin = np.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return float(np.clip(centre - margin, 0, mean)), float(np.clip(centre + margin, mean, 1))
-
-
 @type_checked
 def inconsistency_curve(
     reference: "ArrayLike",
@@ -104,7 +87,7 @@ def inconsistency_curve(
     texts: "ArrayLike | None" = None,
     at_least: int = 2,
 ) -> pd.DataFrame:
-    """How the share of inconsistent sentences grows with the number of distinct translations.
+    """Compute the share of inconsistent sentences for each number of distinct translations.
 
     A sentence is inconsistent if its reference scores strictly inside its translations' range, so
     a tie is on neither side. The rate is the exact mean over all subsets of each size.
@@ -118,13 +101,18 @@ def inconsistency_curve(
             every point of the curve then rests on the same sentences.
 
     Returns:
-        A row for each number of `references` from 2: the share `inconsistent`; its 95% interval
-        over sentences, `low` to `high`; the `chance` level, at which the reference is just one
-        more translation and nothing ties; and the `rows` that have so many distinct translations.
+        A row for each number of `references` from 2: the share `inconsistent`, from 0 to 1; its
+        95% interval over sentences, `low` to `high`; the `chance` level, at which the reference is
+        just one more translation and nothing ties; and the number of `rows` that have so many
+        distinct translations.
+
+    Example:
+        >>> curve = il.inconsistency_curve([2], [[1, 3, 4, 5]])
+        >>> curve.set_index("references")["inconsistent"].round(2).to_dict()
+        {2: 0.5, 3: 0.75, 4: 1.0}
     """
-    if at_least < 2:
-        raise InputError(f"at_least must be 2 or more, not {at_least}")
-    gaps = _without_repeats(_gaps(reference, translations), texts)
+    require_at_least("at_least", at_least, 2)
+    gaps = _mask_duplicates(_subtract_reference(reference, translations), texts)
     _require_same_order(translations, texts)
     counts = np.isfinite(gaps).sum(axis=1)
     most = counts.max(initial=0)
@@ -135,15 +123,16 @@ def inconsistency_curve(
         )
     points = []
     for references in range(2, most + 1):
-        shares = _chance_inside(gaps[counts >= max(references, at_least)], references)
-        low, high = _mean_share_interval(shares)
+        rows = gaps[counts >= max(references, at_least)]
+        shares = subset_inconsistency(np.zeros(len(rows)), rows, references)
+        low, high = mean_share_interval(shares)
         points.append(
             {
                 "references": references,
                 "inconsistent": shares.mean(),
                 "low": low,
                 "high": high,
-                "chance": (references - 1) / (references + 1),
+                "chance": chance_inconsistency(references),
                 "rows": len(shares),
             }
         )
@@ -151,11 +140,12 @@ def inconsistency_curve(
 
 
 def _warn_of_copies(gaps: pd.DataFrame) -> None:
+    """Warn of any two columns that mostly hold the same scores."""
     columns = zip(gaps.columns, gaps.to_numpy().T, strict=True)
     for (first_name, first), (second_name, second) in combinations(columns, 2):
         shared = np.isfinite(first - second).sum()
         equal = np.isclose(first, second, rtol=1e-5, atol=0).sum()
-        if shared >= FEW_ROWS and equal > COPIED_SHARE * shared:
+        if shared >= MIN_ROWS_FOR_COPY and equal > COPIED_SHARE * shared:
             warn(
                 f"the columns {first_name!r} and {second_name!r} have the same score in {equal:,} "
                 f"of {shared:,} sentences. If one was made from the other, they are not two "
@@ -163,9 +153,10 @@ def _warn_of_copies(gaps: pd.DataFrame) -> None:
             )
 
 
-def _warn_of_thin_columns(gaps: pd.DataFrame) -> None:
+def _warn_of_sparse_columns(gaps: pd.DataFrame) -> None:
+    """Warn of a translator who has far fewer scores than another."""
     counts = gaps.count()
-    for name, count in counts[counts < THIN_SHARE * counts.max()].items():
+    for name, count in counts[counts < SPARSE_SHARE * counts.max()].items():
         warn(
             f"the column {name!r} has {count:,} scores, and another has {counts.max():,}. Each "
             "translator counts equally, so the gap would be more precise without it"
@@ -174,7 +165,7 @@ def _warn_of_thin_columns(gaps: pd.DataFrame) -> None:
 
 @type_checked
 def language_gap(reference: "ArrayLike", translations: "ArrayLike") -> LanguageGap:
-    """The gap between two languages, with an interval that allows for the choice of translator.
+    """Estimate the gap between two languages, with an interval that allows for the translators.
 
     The interval covers the choice of sentences, of translators, and of wording in each sentence.
     It does not cover the wording of the reference, nor the training of the model. With two or
@@ -188,9 +179,20 @@ def language_gap(reference: "ArrayLike", translations: "ArrayLike") -> LanguageG
         translations: The scores in the second, shape (n, k), with a column for each of two or
             more translators. A missing one is NaN, so translators may share out the sentences.
             Which ones are missing must not depend on their scores.
+
+    Returns:
+        The mean gap and its 95% interval, in the unit of the scores, and the standard deviations
+        of sentence, translator and wording, with which a further test can be planned.
+
+    Example:
+        >>> english = [2.0, 2.2, 1.9]
+        >>> german = [[2.4, 2.6, 2.5], [2.8, 2.7, 2.6], [2.3, 2.5, 2.4]]
+        >>> found = il.language_gap(english, german)
+        >>> round(found.gap, 2), round(found.low, 2), round(found.high, 2), found.resolved
+        (0.5, 0.36, 0.64, True)
     """
     names = translations.columns if isinstance(translations, pd.DataFrame) else None
-    gaps = pd.DataFrame(_gaps(reference, translations), columns=names)
+    gaps = pd.DataFrame(_subtract_reference(reference, translations), columns=names)
     gaps = gaps.dropna(how="all").dropna(how="all", axis=1)
     sentences, translators = gaps.shape
     if translators < 2:
@@ -201,17 +203,17 @@ def language_gap(reference: "ArrayLike", translations: "ArrayLike") -> LanguageG
     if gaps.count().max() < 2:
         raise InputError("needs a translator with scores for two sentences or more")
     _warn_of_copies(gaps)
-    _warn_of_thin_columns(gaps)
-    analysis = analyse(gaps.to_numpy())
-    least, greatest = analysis.translator_range
+    _warn_of_sparse_columns(gaps)
+    components = estimate_components(gaps.to_numpy())
+    least, greatest = components.translator_range
     return LanguageGap(
-        gap=analysis.gap,
-        low=analysis.gap - analysis.margin,
-        high=analysis.gap + analysis.margin,
+        gap=components.gap,
+        low=components.gap - components.margin,
+        high=components.gap + components.margin,
         sentences=sentences,
         translators=translators,
-        sentence_sd=analysis.sentence**0.5,
-        translator_sd=analysis.translator**0.5,
+        sentence_sd=components.sentence**0.5,
+        translator_sd=components.translator**0.5,
         translator_sd_range=(least**0.5, greatest**0.5),
-        wording_sd=analysis.wording**0.5,
+        wording_sd=components.wording**0.5,
     )

@@ -1,30 +1,19 @@
 """Score texts with a causal language model."""
 
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
-from isolingua.compute.cache import cached, digest
-from isolingua.compute.progress import progress
-from isolingua.errors import InputError, warn
-from isolingua.io.store import Arrays
-from isolingua.lm.checks import not_a_number, vocabulary_size
-from isolingua.lm.forward import Window, score_windows, sliding_windows
-from isolingua.lm.metrics import with_metrics
-from isolingua.lm.models import LanguageModel
-from isolingua.lm.texts import checked_texts
+from isolingua.arguments import as_strings, type_checked
+from isolingua.extras import require_extra
+from isolingua.lm.metrics import add_metrics, count_texts
 
 if TYPE_CHECKING:
     import torch
     from transformers import PreTrainedModel, PreTrainedTokenizerBase
-
-STAGE_VERSION = 1
-SHARD_WINDOWS = 1024
 
 
 @type_checked
@@ -39,12 +28,13 @@ def score(
     dtype: str = "float32",
     device: "str | torch.device" = "auto",
 ) -> pd.DataFrame:
-    """One row a text: tokens, characters, bytes, nats, nll, ppl, bpc, bpb, mrr and unknown.
+    """Score each text with a causal language model: its loss, perplexity, BPC and MRR.
 
     Args:
-        texts: The texts, which are scored and counted exactly as given.
+        texts: One text or several, which are scored and counted exactly as given.
         model: A Hugging Face causal model or a PEFT adapter: a hub name, `name@revision`, a folder
-            or an object. The last named model stays loaded until its files change.
+            or an object. The last named model stays loaded until its files change. The scores of
+            an object are not cached.
         tokenizer: A name, folder or object; by default the model's own.
         start_token: Put one start token first, so that every token is scored. If False, the
             first token is context only, though its characters still count.
@@ -53,25 +43,30 @@ def score(
         dtype: `float32`, `bfloat16` or `float16`, whatever the checkpoint is stored in.
         device: `auto`, or a torch device.
 
-    A text with no scored token keeps its row, with NaN for the metrics. `unknown` counts what the
-    tokenizer cannot read, which also gets a warning. The frame's `attrs` hold the `start_token`
-    used and a `signature` of the settings.
+    Returns:
+        A row a text: its scored `tokens`, `characters` and `bytes`; its total loss in `nats`; `nll`
+        in nats a token, and `ppl`; `bpc` and `bpb` in bits a character and a byte; `mrr`, from 0 to
+        1; and `unknown`, the count of what the tokenizer cannot read, which also gets a warning.
+        A text with no scored token has NaN for the metrics. The table's `attrs` hold the
+        `start_token` used and a `signature` of the settings.
+
+    Example:
+        >>> scores = il.score("The keys to the cabinet are on the table.", "distilbert/distilgpt2")
+        >>> scores[["tokens", "nats", "bpc"]].round(2)
+           tokens   nats   bpc
+        0      10  38.19  1.34
     """
     index = texts.index if isinstance(texts, pd.Series) else None
-    texts = checked_texts(texts)
-    lm = LanguageModel(model, tokenizer, dtype, device, keep=True)
-    tokens, unknown = _score(texts, lm, start_token, start_every_window, window)
-    add_up = partial(np.bincount, tokens["text"], minlength=len(texts))
-    counts = pd.DataFrame(
-        {
-            "tokens": add_up(),
-            "characters": [len(text) for text in texts],
-            "bytes": [len(text.encode()) for text in texts],
-            "nats": add_up(weights=tokens["nats"]),
-        },
-        index=index,
-    )
-    scores = with_metrics(counts, add_up(weights=1 / tokens["rank"]))
+    texts = as_strings("texts", [texts] if isinstance(texts, str) else texts)
+    require_extra("models")
+    from isolingua.lm.scorer import Scorer
+
+    scorer = Scorer(model, tokenizer, start_token, start_every_window, window, dtype, device)
+    tokens, unknown = scorer.score_tokens(texts)
+    token_counts = np.bincount(tokens["text"], minlength=len(texts))
+    nats = np.bincount(tokens["text"], weights=tokens["nats"], minlength=len(texts))
+    reciprocal_ranks = np.bincount(tokens["text"], weights=1 / tokens["rank"], minlength=len(texts))
+    scores = add_metrics(count_texts(texts, token_counts, nats, index), reciprocal_ranks)
     scores["unknown"] = unknown
     scores.attrs = tokens.attrs
     return scores
@@ -89,115 +84,51 @@ def score_tokens(
     dtype: str = "float32",
     device: "str | torch.device" = "auto",
 ) -> pd.DataFrame:
-    """One row a scored token: text (its number), id, token, nats and rank. Options as `score`."""
-    texts = checked_texts(texts)
-    lm = LanguageModel(model, tokenizer, dtype, device, keep=True)
-    tokens, _ = _score(texts, lm, start_token, start_every_window, window)
+    """Score each token of the texts: its surprisal, and its rank in the model's prediction.
+
+    Args:
+        texts: One text or several, which are scored exactly as given.
+        model: A causal model, as `score` takes it.
+        tokenizer: A name, folder or object; by default the model's own.
+        start_token: Put one start token first. If False, a text's first token gets no row.
+        start_every_window: Put the start token first in the later windows of a long text too.
+        window: The most tokens fed at once; by default the model's context.
+        dtype: `float32`, `bfloat16` or `float16`, whatever the checkpoint is stored in.
+        device: `auto`, or a torch device.
+
+    Returns:
+        A row a scored token: the number of its `text`, its `id`, its spelling as `token`, its
+        surprisal in `nats`, and its `rank`, where 1 is the likeliest. `attrs` are those of `score`.
+
+    Example:
+        >>> tokens = il.score_tokens("The United States", "distilbert/distilgpt2")
+        >>> tokens["token"].tolist(), int(tokens["rank"].iloc[-1])
+        (['The', ' United', ' States'], 1)
+    """
+    texts = as_strings("texts", [texts] if isinstance(texts, str) else texts)
+    require_extra("models")
+    from isolingua.lm.scorer import Scorer
+
+    scorer = Scorer(model, tokenizer, start_token, start_every_window, window, dtype, device)
+    tokens, _ = scorer.score_tokens(texts)
     spellings = {
-        token: lm.tokenizer.decode([token], clean_up_tokenization_spaces=False)
+        token: scorer.tokenizer.decode([token], clean_up_tokenization_spaces=False)
         for token in set(tokens["id"].tolist())
     }
     tokens.insert(2, "token", tokens["id"].map(spellings))
     return tokens
 
 
-def _score(
-    texts: list[str],
-    lm: LanguageModel,
-    start_token: bool,
-    start_every_window: bool,
-    window: int | None,
-) -> tuple[pd.DataFrame, np.ndarray]:
-    """The table of scored tokens, and each text's number of unknown ones."""
-    if start_every_window and not start_token:
-        raise InputError("start_every_window needs a start token, but start_token is False")
-    start = _start_ids(lm) if start_token else []
-    given = max(len(start), 1)
-    size = lm.context if window is None else int(window)
-    if not given <= size <= lm.context:
-        raise InputError(f"window must be from {given} to {lm.name}'s context of {lm.context}")
+def forget_model() -> None:
+    """Free the memory of the model that `score` keeps from its last call.
 
-    encoded = lm.encode(texts)
-    sequences = [start + ids for ids in encoded]
-    windows = []
-    for ids in sequences:
-        windows += sliding_windows(ids, size, given, start_every_window)
-    nats, ranks = _losses(lm, windows)
-    scored = [ids[given:] for ids in sequences]
-    sizes = np.array([len(ids) for ids in scored], dtype=int)
-    tokens = pd.DataFrame(
-        {
-            "text": np.repeat(np.arange(len(texts)), sizes),
-            "id": np.array([token for ids in scored for token in ids], dtype=int),
-            "nats": nats,
-            "rank": ranks,
-        }
-    )
-    start_text = "".join(lm.tokenizer.convert_ids_to_tokens(start)) or None
-    signature = _signature(lm, start_text, size, start_every_window)
-    tokens.attrs = {"start_token": start_text, "signature": signature}
+    Example:
+        >>> before = il.score("Good day", "distilbert/distilgpt2")
+        >>> il.forget_model()
+        >>> il.score("Good day", "distilbert/distilgpt2").equals(before)
+        True
+    """
+    require_extra("models")
+    from isolingua.lm.models import drop_last_model
 
-    unknown = np.array(lm.count_unknown(texts, encoded), dtype=int)
-    if unknown.any():
-        first = np.flatnonzero(unknown)[0]
-        warn(
-            f"{lm.name}: {unknown.sum():,} unknown tokens in {np.count_nonzero(unknown):,} of "
-            f"{len(texts):,} texts, first in texts[{first}], {texts[first][:40]!r}. What the "
-            "tokenizer cannot read is not scored, so these texts look too easy, and a comparison "
-            "with them is void"
-        )
-    return tokens, unknown
-
-
-def _start_ids(lm: LanguageModel) -> list[int]:
-    """The start token, which a config's default may place outside the vocabulary."""
-    vocabulary = vocabulary_size(lm.config) or np.inf
-    for token in lm.start_ids:
-        if not 0 <= token < vocabulary or lm.tokenizer.convert_ids_to_tokens(token) is None:
-            raise InputError(
-                f"{lm.name}: the start token, {token}, is not one that both the model and the "
-                "tokenizer know; set the tokenizer's bos_token, or use start_token=False"
-            )
-    return lm.start_ids
-
-
-def _losses(lm: LanguageModel, windows: list[Window]) -> tuple[np.ndarray, np.ndarray]:
-    """The nats and ranks of the scored tokens, a shard at a time, from the cache if it may be."""
-    model_key = lm.source.cache_key  # which a model has only once it has passed its checks
-
-    def compute(shard: list[Window]) -> Arrays:
-        with lm.running() as network:
-            nats, ranks = score_windows(network, shard, lm.device, bar, lm.source.batched)
-        return {"nats": nats, "rank": ranks}
-
-    nats = [np.empty(0, np.float32)]
-    ranks = [np.empty(0, np.int32)]
-    total = sum(window.scored for window in windows)
-    with progress("scoring", total=total, unit=" tokens") as bar:
-        for first in range(0, len(windows), SHARD_WINDOWS):
-            shard = windows[first : first + SHARD_WINDOWS]
-            before = bar.n
-            if model_key is None:
-                arrays = compute(shard)
-            else:
-                key = digest(STAGE_VERSION, *model_key, shard)
-                arrays = cached("scores", key, partial(compute, shard))
-            if np.isnan(arrays["nats"]).any():
-                raise not_a_number(lm.name)
-            nats.append(arrays["nats"])
-            ranks.append(arrays["rank"])
-            bar.update(before + len(arrays["nats"]) - bar.n)
-    return np.concatenate(nats, dtype=float), np.concatenate(ranks)
-
-
-def _signature(lm: LanguageModel, start: str | None, window: int, start_every_window: bool) -> str:
-    parts = [
-        f"model:{Path(lm.name).name}@{lm.revision[:7]}",
-        f"start:{start or 'none'}",
-        f"window:{window}",
-        str(lm.dtype).removeprefix("torch."),
-        *lm.source.notes,
-    ]
-    if start_every_window:
-        parts.append("start_every_window")
-    return "|".join(parts)
+    drop_last_model()

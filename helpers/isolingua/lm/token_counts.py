@@ -1,7 +1,8 @@
-"""A tokenizer without its model, and what it can and cannot read of each text."""
+"""Find a tokenizer, and count each text's tokens and unknown tokens."""
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,9 +15,13 @@ from isolingua.compute.tokenization import (
     unknown_ids,
 )
 from isolingua.errors import InputError
+from isolingua.extras import require_extra
 
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
+
+# Scoring many languages in turn loads their one tokenizer once.
+_load_tokenizer_once = lru_cache(maxsize=1)(load_tokenizer)
 
 
 class TokenCounts(NamedTuple):
@@ -28,13 +33,15 @@ class TokenCounts(NamedTuple):
 
     @property
     def unknown(self) -> np.ndarray:
+        """All that the tokenizer could not read of each text."""
         return self.unknown_tokens + self.dropped_letters
 
 
 def as_tokenizer(source: Any) -> "PreTrainedTokenizerBase":
-    """The checked tokenizer of a name, a folder or an object. No weights are read."""
+    """Return the checked tokenizer of a name, a folder or an object, without reading weights."""
+    require_extra("models")
     if isinstance(source, str | os.PathLike):
-        return load_tokenizer(find_tokenizer(os.fspath(source)))
+        return _load_tokenizer_once(find_tokenizer(os.fspath(source)))
     if hasattr(source, "convert_ids_to_tokens"):
         require_vocabulary(source)
         return source
@@ -57,7 +64,7 @@ def as_tokenizer(source: Any) -> "PreTrainedTokenizerBase":
 def count_tokens(
     tokenizer: "PreTrainedTokenizerBase", texts: Sequence[str], ids: Sequence[list[int]]
 ) -> TokenCounts:
-    """`ids` are the texts' tokens, with nothing added."""
+    """Count each text's tokens and what was not read. `ids` must have no special tokens added."""
     unknown = unknown_ids(tokenizer)
     dropped = dropped_characters(tokenizer, texts)
     unknown_tokens = [sum(token in unknown for token in row) for row in ids]

@@ -1,4 +1,4 @@
-"""What a tokenizer makes of the same text in several languages."""
+"""A tokenizer's fertility, premium and unknown tokens on parallel texts."""
 
 from collections.abc import Iterable, Mapping
 from itertools import compress
@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, type_checked
 from isolingua.compute.cache import digest
 from isolingua.compute.tokenization import token_ids
 from isolingua.errors import InputError, warn
-from isolingua.lm.texts import checked_texts
+from isolingua.lm.metrics import require_parallel, require_reference
 from isolingua.lm.token_counts import as_tokenizer, count_tokens
 from isolingua.text.words import tokenize
 
@@ -26,30 +26,36 @@ def tokenizer_statistics(
     tokenizer: "str | Path | PreTrainedTokenizerBase | PreTrainedModel",
     reference: str = "en",
 ) -> pd.DataFrame:
-    """What parallel texts cost in tokens, one row a language. No weights are loaded.
-
-    =================  ===========================================================================
-    `texts`            the rows counted; one that is empty in any language is left out in all
-    `characters`       as `score` counts them
-    `words`            by ICU's rules, which also segment Chinese and Thai; punctuation counts
-    `tokens`           without start, end or other special tokens
-    `fertility`        tokens over words
-    `premium`          tokens over the reference language's tokens
-    `unknown`          unknown tokens, and letters that get no token; any of these give a warning
-    `unknown_share`    `unknown` over all tokens and such letters, from 0 to 1
-    =================  ===========================================================================
+    """Measure a tokenizer's fertility and premium in each language, without loading any weights.
 
     Args:
-        texts: The texts of each language, as `read_texts` and `load_multiparallel` give them.
+        texts: The parallel texts of each language, as `read_texts` and `load_multiparallel` give.
         tokenizer: A tokenizer, or a model of any kind that has one: a hub name, `name@revision`,
             a folder or an object.
         reference: The language that `premium` compares with.
 
-    The frame's `attrs` hold a `signature`, with a digest of the vocabulary.
+    Returns:
+        A row a language. The table's `attrs` hold a `signature`, with a digest of the vocabulary.
+
+        ===============  =======================================================================
+        `texts`          the rows counted; one that is empty in any language is left out in all
+        `characters`     as `score` counts them
+        `words`          by ICU's rules, which also segment Chinese and Thai; punctuation counts
+        `tokens`         without start, end or other special tokens
+        `fertility`      tokens over words
+        `premium`        tokens over the reference language's tokens
+        `unknown`        unknown tokens, and letters that get no token; any give a warning
+        `unknown_share`  `unknown` over all tokens and such letters, from 0 to 1
+        ===============  =======================================================================
+
+    Example:
+        >>> texts = {"en": ["Good day"], "de": ["Guten Tag"]}
+        >>> il.tokenizer_statistics(texts, "distilbert/distilgpt2")["premium"].to_dict()
+        {'en': 1.0, 'de': 1.5}
     """
-    parallel = _parallel_texts(texts, reference)
+    parallel = _complete_rows(texts, reference)
     loaded = as_tokenizer(tokenizer)
-    rows = [_counts(loaded, lines, language) for language, lines in parallel.items()]
+    rows = [_count_language(loaded, lines, language) for language, lines in parallel.items()]
     table = pd.DataFrame(rows, index=pd.Index(list(parallel), name="language"))
     table.insert(4, "fertility", table["tokens"] / table["words"])
     table.insert(5, "premium", table["tokens"] / table["tokens"][reference])
@@ -67,9 +73,10 @@ def tokenizer_statistics(
     return table
 
 
-def _counts(
+def _count_language(
     tokenizer: "PreTrainedTokenizerBase", lines: list[str], language: str
 ) -> dict[str, float]:
+    """Count the characters, words, tokens and unknown tokens of one language."""
     counts = count_tokens(tokenizer, lines, token_ids(tokenizer, lines))
     units = counts.tokens.sum() + counts.dropped_letters.sum()
     return {
@@ -82,31 +89,28 @@ def _counts(
     }
 
 
-def _lines(column: Iterable[str], name: str) -> list[str]:
-    """One language's texts, in which a table's missing cell is an empty text."""
+def _as_lines(column: Iterable[str], name: str) -> list[str]:
+    """Return one language's texts as strings. A table's missing cell is an empty text."""
+    if isinstance(column, str):
+        raise InputError(f"{name} must be a list of texts, not one string or a file's name")
     if isinstance(column, Mapping | pd.DataFrame) or not isinstance(column, Iterable):
         raise InputError(
             f"{name} must be a list of texts, not a {type(column).__name__}; "
             "read_texts() reads them from files"
         )
-    if isinstance(column, str):
-        raise InputError(f"{name} must be a list of texts, not one string or a file's name")
     cells = pd.Series(list(column), dtype=object)
-    return checked_texts(cells.where(cells.notna(), ""), name)
+    return as_strings(name, cells.where(cells.notna(), ""))
 
 
-def _parallel_texts(
+def _complete_rows(
     texts: Mapping[str, Iterable[str]] | pd.DataFrame, reference: str
 ) -> dict[str, list[str]]:
+    """Check that the texts are parallel, and keep the rows that have text in every language."""
     if isinstance(texts, pd.DataFrame) and not texts.columns.is_unique:
         raise InputError("texts has two columns of one name; give each language its own")
-    columns = {name: _lines(column, f"texts[{name!r}]") for name, column in texts.items()}
-    if reference not in columns:
-        found = ", ".join(map(str, columns)) or "no languages"
-        raise InputError(f"the reference {reference!r} is not among {found}; set `reference`")
-    sizes = {language: len(lines) for language, lines in columns.items()}
-    if len(set(sizes.values())) > 1:
-        raise InputError(f"the texts must be parallel, but their numbers differ: {sizes}")
+    columns = {name: _as_lines(column, f"texts[{name!r}]") for name, column in texts.items()}
+    require_reference(reference, columns)
+    require_parallel(columns)
 
     has_text = np.array([[bool(line.strip()) for line in lines] for lines in columns.values()])
     complete = np.asarray(has_text.all(axis=0))
