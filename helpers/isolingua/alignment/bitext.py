@@ -128,8 +128,8 @@ def _truncate(tokens: Tokens, limits: np.ndarray) -> Tokens:
     if (tokens.lengths <= limits).all():
         return tokens
     lengths = np.minimum(tokens.lengths, limits)
-    sentence_ends = np.repeat(tokens.offsets[:-1] + lengths, tokens.lengths)
-    keep = np.arange(len(tokens.ids)) < sentence_ends
+    run_lengths = np.column_stack([lengths, tokens.lengths - lengths])  # kept, then dropped
+    keep = np.repeat(np.tile([True, False], len(tokens)), run_lengths.ravel())
     return replace(tokens, ids=tokens.ids[keep], offsets=_cumulative_offsets(lengths))
 
 

@@ -29,7 +29,9 @@ class Posteriors(NamedTuple):
 
     def mean(self) -> np.ndarray:
         """Average the two directions. Rounding could take the result above 1, so it is capped."""
-        return np.minimum((self.forward + self.reverse) / 2, 1)
+        mean = self.forward + self.reverse
+        mean /= 2
+        return np.minimum(mean, 1, out=mean)
 
 
 @njit(cache=True, nogil=True)

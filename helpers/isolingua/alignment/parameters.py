@@ -36,7 +36,7 @@ def number_words(words: Iterable[str]) -> Vocabulary:
     return {word: number for number, word in enumerate(dict.fromkeys(words))}
 
 
-def look_up_words(vocabulary: Vocabulary, words: list[str]) -> np.ndarray:
+def look_up_words(vocabulary: Vocabulary, words: Iterable[str]) -> np.ndarray:
     """Return each word's id. An unknown word gets the size of the vocabulary."""
     unknown = len(vocabulary)
     return np.array([vocabulary.get(word, unknown) for word in words], np.int32)

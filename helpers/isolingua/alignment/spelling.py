@@ -11,6 +11,7 @@ from anyascii import anyascii
 from numba import njit
 
 SIGNATURE_PARTS = 4  # of 64 bits each
+_WORDS_AT_ONCE = 4096  # bounds the working arrays, which take some 50 bytes a letter
 _SHORT_WORD = 2  # letters; so short a word has few bigrams, so its end counts as one more
 # Letters that languages use for the same sound. An h is dropped, as in theatre and teatro.
 _SAME_SOUND = str.maketrans("cqyjwz", "kkiivs", "h")
@@ -31,6 +32,15 @@ def _normalize_spelling(latin: str) -> bytes:
 
 def signatures(latin_words: list[str]) -> np.ndarray:
     """Return each word's signature, as a row of `SIGNATURE_PARTS` 64-bit integers."""
+    rows = np.zeros((len(latin_words), SIGNATURE_PARTS), np.uint64)
+    for first in range(0, len(rows), _WORDS_AT_ONCE):
+        part = slice(first, first + _WORDS_AT_ONCE)
+        _set_bigram_bits(latin_words[part], rows[part])
+    return rows
+
+
+def _set_bigram_bits(latin_words: list[str], rows: np.ndarray) -> None:
+    """Set one bit in a word's row for each of its bigrams."""
     spellings = [_normalize_spelling(word) for word in latin_words]
     lengths = np.array([len(spelling) for spelling in spellings], np.int64)
     words = np.repeat(np.arange(len(spellings)), lengths)
@@ -38,9 +48,7 @@ def signatures(latin_words: list[str]) -> np.ndarray:
     within_word = words[1:] == words[:-1]
     bigrams = (letters[:-1] << 8 | letters[1:])[within_word]
     bits = bigrams * np.uint32(2654435761) >> 24  # Knuth's multiplicative hash, to 8 bits
-    rows = np.zeros((len(spellings), SIGNATURE_PARTS), np.uint64)
     np.bitwise_or.at(rows, (words[1:][within_word], bits // 64), np.uint64(1) << bits % 64)
-    return rows
 
 
 @njit(cache=True, nogil=True)

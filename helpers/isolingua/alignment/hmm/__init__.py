@@ -4,7 +4,8 @@ The expected count of a link is the product of its two posteriors, and both dire
 those counts. Few products are far from zero, so the counts are sparse. Training uses leave-one-out
 counts, which stops a rare word from being linked to its whole sentence.
 
-This file runs EM. The model's two halves are in `translation_scores.py` and `distortion.py`.
+This file runs EM, by `e_step.py` and `m_step.py`. The model's two halves are in
+`translation_scores.py` and `distortion.py`.
 """
 
 from collections.abc import Iterator
@@ -13,7 +14,6 @@ from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from isolingua.alignment.bitext import Bitext, map_in_threads
 from isolingua.alignment.decoding import Posteriors, Rule, choose_links
@@ -25,9 +25,9 @@ from isolingua.alignment.hmm.link_counts import (
     look_up_forms,
     read_link_counts,
 )
+from isolingua.alignment.hmm.m_step import sum_links
 from isolingua.alignment.hmm.translation_scores import LEVELS
 from isolingua.alignment.model import AlignmentModel, EncoderOptions
-from isolingua.alignment.parameters import SparseTable
 from isolingua.compute.progress import progress
 from isolingua.io.store import Arrays
 from isolingua.text.links import Links
@@ -77,8 +77,8 @@ def _warm_up_sample(blocks: list[Bitext]) -> list[Bitext]:
 
 
 def _agreed_links(posteriors: Posteriors, warm_up: bool) -> ExpectedLinks:
-    """Multiply the two directions' posteriors into expected counts, and drop the tiny ones."""
-    weights = posteriors.forward * posteriors.reverse
+    """Multiply the two posteriors into expected counts, in place, and drop the tiny ones."""
+    weights = np.multiply(posteriors.forward, posteriors.reverse, out=posteriors.forward)
     if warm_up:
         sizes = np.diff(posteriors.block.grid.cells)
         cells = np.flatnonzero(weights * np.repeat(sizes, sizes) > MIN_WARM_UP_PRODUCT)
@@ -87,33 +87,17 @@ def _agreed_links(posteriors: Posteriors, warm_up: bool) -> ExpectedLinks:
     return ExpectedLinks(cells.astype(np.int32), weights[cells])
 
 
-class _BlockCounts(NamedTuple):
-    """One block's expected links, the word ids at their two ends, and its expected jumps."""
-
-    links: ExpectedLinks
-    source_words: np.ndarray
-    target_words: np.ndarray
-    forward_jumps: np.ndarray
-    reverse_jumps: np.ndarray
-
-
-def _count_block(e_step: EStep, warm_up: bool, work: tuple[Bitext, ExpectedLinks]) -> _BlockCounts:
-    """Run the E-step on a block, leaving out the links that it gave in the last iteration."""
-    block, earlier = work
-    result = e_step.run(block, earlier)
-    links = _agreed_links(result.posteriors, warm_up)
-    source_tokens, target_tokens = links.tokens(block)
-    return _BlockCounts(
-        links,
-        block.source.ids[source_tokens],
-        block.target.ids[target_tokens],
-        result.forward_jumps,
-        result.reverse_jumps,
-    )
+def _count_block(
+    e_step: EStep, warm_up: bool, work: tuple[Bitext, ExpectedLinks]
+) -> tuple[ExpectedLinks, np.ndarray, np.ndarray]:
+    """Return a block's expected links and jumps, leaving out its links of the last iteration."""
+    block, earlier_links = work
+    posteriors, forward_jumps, reverse_jumps = e_step.run(block, earlier_links)
+    return _agreed_links(posteriors, warm_up), forward_jumps, reverse_jumps
 
 
 class _JointTraining:
-    """Run EM on a case-folded text. The result is in `counts`."""
+    """The state of EM on one text: the latest expected links of each block, and their sums."""
 
     def __init__(self, bitext: Bitext) -> None:
         self.blocks = _split_into_blocks(bitext)
@@ -122,50 +106,37 @@ class _JointTraining:
         self.links = [NO_LINKS] * len(self.blocks)
         self.forward_jumps = np.zeros((2, self.target.classes, JUMP_KINDS), np.float32)
         self.reverse_jumps = np.zeros((2, self.source.classes, JUMP_KINDS), np.float32)
-        no_words = np.empty(0, np.int32)
-        self.counts = self._sum_counts(no_words, no_words)
+
+    def run(self) -> EStep:
+        """Run EM, and return the trained model, prepared for this text."""
+        blocks = self.blocks
         for iteration in progress("aligning", SCHEDULE):
-            self._iterate(iteration)
+            counts = self._m_step(blocks)
+            blocks = _warm_up_sample(self.blocks) if iteration.warm_up else self.blocks
+            self._e_step(counts, blocks, iteration)
+            del counts  # or the old tables would stay in memory while the next are built
+        return EStep(self._m_step(blocks), self.source_forms, self.target_forms)
 
-    def e_step(self, use_distortion: bool = True) -> EStep:
-        """Prepare an E-step from the current counts."""
-        return EStep(self.counts, self.source_forms, self.target_forms, use_distortion)
-
-    def _iterate(self, iteration: Iteration) -> None:
-        """Run one iteration of EM, and replace the counts."""
-        blocks = _warm_up_sample(self.blocks) if iteration.warm_up else self.blocks
-        count_block = partial(
-            _count_block, self.e_step(iteration.use_distortion), iteration.warm_up
-        )
-        work = zip(blocks, self.links, strict=True)
-        self.links = []
+    def _e_step(self, counts: LinkCounts, blocks: list[Bitext], iteration: Iteration) -> None:
+        """Replace the expected links, block by block, and the expected jumps."""
+        e_step = EStep(counts, self.source_forms, self.target_forms, iteration.use_distortion)
+        count_block = partial(_count_block, e_step, iteration.warm_up)
+        results = map_in_threads(count_block, zip(blocks, self.links, strict=True))
         self.forward_jumps = np.zeros_like(self.forward_jumps)
         self.reverse_jumps = np.zeros_like(self.reverse_jumps)
-        source_words = []
-        target_words = []
-        for found in map_in_threads(count_block, work):
-            self.links.append(found.links)
-            source_words.append(found.source_words)
-            target_words.append(found.target_words)
+        for index, (links, forward_jumps, reverse_jumps) in enumerate(results):
+            self.links[index] = links
             if iteration.use_distortion:
-                self.forward_jumps += found.forward_jumps
-                self.reverse_jumps += found.reverse_jumps
-        self.counts = self._sum_counts(np.concatenate(source_words), np.concatenate(target_words))
+                self.forward_jumps += forward_jumps
+                self.reverse_jumps += reverse_jumps
 
-    def _sum_counts(self, source_words: np.ndarray, target_words: np.ndarray) -> LinkCounts:
-        """Sum the expected links into a table for each level of stems (the M-step)."""
-        weights = np.concatenate([links.weights for links in self.links])
-
-        def table(level: int) -> SparseTable:
-            rows = self.source_forms.stems[level][source_words]
-            columns = self.target_forms.stems[level][target_words]
+    def _m_step(self, blocks: list[Bitext]) -> LinkCounts:
+        """Sum the expected links of these blocks into a table for each level of stems."""
+        tables = []
+        for level in range(LEVELS):
+            stems = (self.source_forms.stems[level], self.target_forms.stems[level])
             shape = (len(self.source.names[level]), len(self.target.names[level]))
-            sums = coo_array((weights, (rows, columns)), shape).tocsr()
-            return SparseTable(
-                sums.indptr.astype(np.int64), sums.indices.astype(np.int32), sums.data
-            )
-
-        tables = list(map_in_threads(table, range(LEVELS)))
+            tables.append(sum_links(blocks, self.links, stems, shape))
         return LinkCounts(self.source, self.target, tables, self.forward_jumps, self.reverse_jumps)
 
 
@@ -177,12 +148,12 @@ class Hmm(AlignmentModel):
 
     @classmethod
     def train(cls, bitext: Bitext, options: EncoderOptions) -> Self:
-        return cls(_JointTraining(bitext.keyed()).counts)
+        return cls(_JointTraining(bitext).run().counts)
 
     @classmethod
     def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: Rule) -> Links:
-        training = _JointTraining(bitext.keyed())
-        posteriors = map_in_threads(training.e_step().posteriors, training.blocks)
+        e_step = _JointTraining(bitext).run()
+        posteriors = map_in_threads(e_step.posteriors, _split_into_blocks(bitext))
         return choose_links(bitext, posteriors, rule)
 
     @classmethod
@@ -197,8 +168,7 @@ class Hmm(AlignmentModel):
         return self.counts.arrays()
 
     def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
-        keyed = bitext.keyed()
-        source = look_up_forms(keyed.source.vocabulary, self.counts.source)
-        target = look_up_forms(keyed.target.vocabulary, self.counts.target)
+        source = look_up_forms(bitext.source, self.counts.source)
+        target = look_up_forms(bitext.target, self.counts.target)
         e_step = EStep(self.counts, source, target)
-        return map_in_threads(e_step.posteriors, _split_into_blocks(keyed))
+        return map_in_threads(e_step.posteriors, _split_into_blocks(bitext))

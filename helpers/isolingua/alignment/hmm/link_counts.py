@@ -1,5 +1,6 @@
 """The HMM aligner's parameters: expected counts of links between stems, and of jumps."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -19,17 +20,23 @@ from isolingua.alignment.parameters import (
 )
 from isolingua.alignment.spelling import romanized, signatures
 from isolingua.io.store import Arrays, to_json
-from isolingua.text.words import Tokens
+from isolingua.text.words import Tokens, word_key
 
 MAX_SMOOTHING = 8.0  # how many links a stem needs to outweigh the level that it backs off to
 FULL_SMOOTHING_WORDS = 20_000  # a side; a smaller corpus gets less, or it could learn nothing
 
 
-class StemCounts(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class StemCounts:
     """For each level, the stems of one side of the training text, and their frequencies."""
 
-    names: list[Vocabulary]
+    names: list[list[str]]
     counts: list[np.ndarray]
+
+    @cached_property
+    def vocabularies(self) -> list[Vocabulary]:
+        """For each level, the id of each stem. Only new text needs them, and they are large."""
+        return [number_words(names) for names in self.names]
 
     @property
     def classes(self) -> int:
@@ -41,37 +48,52 @@ class WordForms(NamedTuple):
     """The stem ids and the spelling signature of each word in a vocabulary."""
 
     stems: np.ndarray  # a row a level
-    signatures: np.ndarray  # a row a word
+    signatures: np.ndarray  # a row for each 64-bit part
 
 
-def _stems_by_level(vocabulary: list[str], latin: list[str]) -> list[list[str]]:
-    """Cut the romanized words to each level's length. The last level has the words as they are."""
-    return [
-        vocabulary if length is None else [word[:length] for word in latin]
-        for length in STEM_LENGTHS
-    ]
+def _fold_and_romanize(tokens: Tokens) -> tuple[list[str], list[str]]:
+    """Return the vocabulary with its case folded, and the same in Latin letters."""
+    language = tokens.key_language
+    keys = []
+    for word in tokens.vocabulary:
+        key = word_key(word, language)
+        keys.append(word if key == word else key)  # most are equal, and can share one string
+    return keys, [romanized(key) for key in keys]
 
 
-def _word_forms(names: list[Vocabulary], stems: list[list[str]], latin: list[str]) -> WordForms:
-    ids = [look_up_words(names[level], stems[level]) for level in range(LEVELS)]
-    return WordForms(np.stack(ids), signatures(latin))
+def _stems(keys: list[str], latin: list[str], length: int | None) -> Iterable[str]:
+    """Cut the romanized words to this length. With no length, take the words as they are."""
+    return keys if length is None else (word[:length] for word in latin)
 
 
-def look_up_forms(vocabulary: list[str], known: StemCounts) -> WordForms:
+def _word_forms(stem_ids: list[np.ndarray], latin: list[str]) -> WordForms:
+    return WordForms(np.stack(stem_ids), np.ascontiguousarray(signatures(latin).T))
+
+
+def look_up_forms(tokens: Tokens, known: StemCounts) -> WordForms:
     """Return the forms of a new text's words, with the stem ids of the training text."""
-    latin = [romanized(word) for word in vocabulary]
-    return _word_forms(known.names, _stems_by_level(vocabulary, latin), latin)
+    keys, latin = _fold_and_romanize(tokens)
+    stem_ids = [
+        look_up_words(vocabulary, _stems(keys, latin, length))
+        for vocabulary, length in zip(known.vocabularies, STEM_LENGTHS, strict=True)
+    ]
+    return _word_forms(stem_ids, latin)
 
 
 def count_stems(tokens: Tokens) -> tuple[StemCounts, WordForms]:
     """Count the stems of a training text, and return them with the forms of its words."""
-    latin = [romanized(word) for word in tokens.vocabulary]
-    stems = _stems_by_level(tokens.vocabulary, latin)
-    names = [number_words(level) for level in stems]
-    forms = _word_forms(names, stems, latin)
-    word_counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
-    counts = [np.bincount(ids, word_counts).astype(np.int64) for ids in forms.stems]
-    return StemCounts(names, counts), forms
+    keys, latin = _fold_and_romanize(tokens)
+    word_counts = np.zeros(len(keys), np.int64)
+    np.add.at(word_counts, tokens.ids, 1)  # unlike bincount, it makes no 64-bit copy of the ids
+    names = []
+    stem_ids = []
+    for length in STEM_LENGTHS:
+        vocabulary: Vocabulary = {}
+        ids = (vocabulary.setdefault(stem, len(vocabulary)) for stem in _stems(keys, latin, length))
+        stem_ids.append(np.fromiter(ids, np.int32))
+        names.append(list(vocabulary))
+    counts = [np.bincount(ids, word_counts).astype(np.int64) for ids in stem_ids]
+    return StemCounts(names, counts), _word_forms(stem_ids, latin)
 
 
 def _word_features(forms: WordForms, stems: StemCounts, links: list[np.ndarray]) -> WordFeatures:
@@ -82,9 +104,8 @@ def _word_features(forms: WordForms, stems: StemCounts, links: list[np.ndarray])
         counts = np.append(stems.counts[level], 0)  # the last is the unknown stem's
         word_links[level] = np.append(links[level], 0)[ids]
         rarity[level] = counts.sum() / np.maximum(counts[ids], 1)
-    bigrams = np.bitwise_count(forms.signatures).sum(axis=1, dtype=np.float32)
-    parts = np.ascontiguousarray(forms.signatures.T)
-    return WordFeatures(forms.stems, word_links, rarity, parts, bigrams)
+    bigrams = np.bitwise_count(forms.signatures).sum(axis=0, dtype=np.float32)
+    return WordFeatures(forms.stems, word_links, rarity, forms.signatures, bigrams)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,13 +150,13 @@ class LinkCounts:
         for level, table in enumerate(self.tables):
             arrays |= table.arrays(f"links_{level}")
             for side, stems in (("source", self.source), ("target", self.target)):
-                arrays[f"{side}_stems_{level}"] = to_json(list(stems.names[level]))
+                arrays[f"{side}_stems_{level}"] = to_json(stems.names[level])
                 arrays[f"{side}_counts_{level}"] = stems.counts[level]
         return arrays
 
 
 def _read_stems(arrays: Arrays, side: str) -> StemCounts:
-    names = [read_vocabulary(arrays, f"{side}_stems_{level}") for level in range(LEVELS)]
+    names = [list(read_vocabulary(arrays, f"{side}_stems_{level}")) for level in range(LEVELS)]
     counts = [
         read_array(arrays, f"{side}_counts_{level}", np.int64, (len(names[level]),))
         for level in range(LEVELS)
