@@ -20,6 +20,11 @@ def test_spelling_is_compared_across_scripts():
     assert shared_bigrams("house", "дом") == 0
 
 
+def test_a_word_has_the_same_signature_in_a_large_vocabulary():
+    words = [f"word{number}" for number in range(10_000)]
+    assert np.array_equal(signatures(words)[::999], signatures(words[::999]))
+
+
 def test_new_words_are_placed_by_spelling(corpus):
     aligner = il.train_aligner(corpus, "hmm")
     names = il.read_parallel(["Tbilisi Nairobi 1987"], ["1987 Найроби Тбилиси"])

@@ -34,6 +34,19 @@ class Posteriors(NamedTuple):
         return np.minimum(mean, 1, out=mean)
 
 
+class SelectedCells(NamedTuple):
+    """The cells of a block that become links, and their scores: half the size of `Links`."""
+
+    block: Bitext
+    cells: np.ndarray
+    scores: np.ndarray
+
+    def links(self) -> Links:
+        """Return the cells as links, with pairs numbered from the block's start."""
+        pair, source, target = locate_cells(self.cells, self.block.grid)
+        return self.block.links(pair, source, target, self.scores)
+
+
 @njit(cache=True, nogil=True)
 def locate_cells(
     cells: np.ndarray, offsets: PairOffsets
@@ -72,43 +85,41 @@ def _argmax_cells(posteriors: np.ndarray, offsets: PairOffsets, forward: bool) -
     return found[:count]
 
 
-def _links_at(block: Bitext, cells: np.ndarray, scores: np.ndarray) -> Links:
-    """Turn these cells of a block into links, each with its cell's score."""
-    pair, source, target = locate_cells(cells, block.grid)
-    return block.links(pair, source, target, np.minimum(scores[cells], 1))
+def _selection(block: Bitext, cells: np.ndarray, scores: np.ndarray) -> SelectedCells:
+    return SelectedCells(block, cells.astype(np.int32), np.minimum(scores[cells], 1))
 
 
-def _directional_links(posteriors: Posteriors, direction: str) -> Links:
+def _select_one_direction(posteriors: Posteriors, direction: str) -> SelectedCells:
     """Link each target word (`forward`) or source word (`reverse`) to its best partner."""
     forward = direction == "forward"
     scores = posteriors.forward if forward else posteriors.reverse
     block = posteriors.block
-    return _links_at(block, _argmax_cells(scores, block.grid, forward), scores)
+    return _selection(block, _argmax_cells(scores, block.grid, forward), scores)
 
 
-def _select_in_block(posteriors: Posteriors, rule: Rule) -> Links:
-    """Apply the rule to one block. Pairs are numbered from the block's start."""
+def select_cells(posteriors: Posteriors, rule: Rule) -> SelectedCells:
+    """Apply the rule to one block."""
     if rule.symmetrize in ("forward", "reverse"):
-        return _directional_links(posteriors, rule.symmetrize)
+        return _select_one_direction(posteriors, rule.symmetrize)
     block = posteriors.block
     scores = posteriors.mean()
     if rule.symmetrize == POSTERIOR:
-        return _links_at(block, np.flatnonzero(scores > rule.threshold), scores)
-    forward = _directional_links(posteriors, "forward")
-    reverse = _directional_links(posteriors, "reverse")
+        return _selection(block, np.flatnonzero(scores > rule.threshold), scores)
+    forward = _select_one_direction(posteriors, "forward").links()
+    reverse = _select_one_direction(posteriors, "reverse").links()
     links = symmetrize_links(forward, reverse, rule.symmetrize)
-    return _links_at(block, block.cell_indices(links), scores)
+    return _selection(block, block.cell_indices(links), scores)
 
 
-def choose_links(bitext: Bitext, blocks: Iterable[Posteriors], rule: Rule) -> Links:
-    """Select the links of a whole text from the posteriors of its blocks, in any order."""
-    found = {
-        posteriors.block.first_pair: _select_in_block(posteriors, rule) for posteriors in blocks
-    }
-    firsts = sorted(found)
-    return bitext.links(
-        np.concatenate([found[first].pair + first for first in firsts]),
-        np.concatenate([found[first].source for first in firsts]),
-        np.concatenate([found[first].target for first in firsts]),
-        np.hstack([np.asarray(found[first].scores) for first in firsts]),
-    )
+def join_blocks(bitext: Bitext, selections: Iterable[SelectedCells]) -> Links:
+    """Return the links of a whole text, from the selected cells of its blocks in any order."""
+    in_order = sorted(selections, key=lambda selection: selection.block.first_pair)
+    scores = np.concatenate([selection.scores for selection in in_order])
+    pair, source, target = (np.empty(len(scores), np.int32) for _ in range(3))
+    start = 0
+    for block, cells, _ in in_order:
+        part = slice(start, start + len(cells))
+        pair[part], source[part], target[part] = locate_cells(cells, block.grid)
+        pair[part] += block.first_pair
+        start = part.stop
+    return bitext.links(pair, source, target, scores)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from isolingua.alignment.bitext import Bitext
-from isolingua.alignment.decoding import Posteriors, Rule, choose_links
+from isolingua.alignment.decoding import Posteriors, Rule, join_blocks, select_cells
 from isolingua.io.store import Arrays
 from isolingua.text.links import Links
 
@@ -50,7 +50,8 @@ class AlignmentModel(ABC):
 
     def links(self, bitext: Bitext, rule: Rule) -> Links:
         """Align any text, without training on it."""
-        return choose_links(bitext, self.posteriors(bitext), rule)
+        selections = (select_cells(posteriors, rule) for posteriors in self.posteriors(bitext))
+        return join_blocks(bitext, selections)
 
     @classmethod
     def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: Rule) -> Links:

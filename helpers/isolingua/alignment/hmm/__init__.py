@@ -16,7 +16,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isolingua.alignment.bitext import Bitext, map_in_threads
-from isolingua.alignment.decoding import Posteriors, Rule, choose_links
+from isolingua.alignment.decoding import Posteriors, Rule, SelectedCells, join_blocks, select_cells
 from isolingua.alignment.hmm.distortion import JUMP_KINDS
 from isolingua.alignment.hmm.e_step import NO_LINKS, EStep, ExpectedLinks
 from isolingua.alignment.hmm.link_counts import (
@@ -140,6 +140,15 @@ class _JointTraining:
         return LinkCounts(self.source, self.target, tables, self.forward_jumps, self.reverse_jumps)
 
 
+def _decode(e_step: EStep, bitext: Bitext, rule: Rule) -> Iterator[SelectedCells]:
+    """Select each block's links in its own thread, so that no posteriors wait in memory."""
+
+    def decode_block(block: Bitext) -> SelectedCells:
+        return select_cells(e_step.posteriors(block), rule)
+
+    return map_in_threads(decode_block, _split_into_blocks(bitext))
+
+
 @dataclass(frozen=True, eq=False)
 class Hmm(AlignmentModel):
     """The trained HMMs of both directions."""
@@ -152,9 +161,7 @@ class Hmm(AlignmentModel):
 
     @classmethod
     def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: Rule) -> Links:
-        e_step = _JointTraining(bitext).run()
-        posteriors = map_in_threads(e_step.posteriors, _split_into_blocks(bitext))
-        return choose_links(bitext, posteriors, rule)
+        return join_blocks(bitext, _decode(_JointTraining(bitext).run(), bitext, rule))
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, options: EncoderOptions) -> Self:
@@ -167,8 +174,14 @@ class Hmm(AlignmentModel):
     def arrays(self) -> Arrays:
         return self.counts.arrays()
 
-    def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
+    def _e_step_for(self, bitext: Bitext) -> EStep:
+        """Prepare the model for a new text's vocabulary."""
         source = look_up_forms(bitext.source, self.counts.source)
         target = look_up_forms(bitext.target, self.counts.target)
-        e_step = EStep(self.counts, source, target)
-        return map_in_threads(e_step.posteriors, _split_into_blocks(bitext))
+        return EStep(self.counts, source, target)
+
+    def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
+        return map(self._e_step_for(bitext).posteriors, _split_into_blocks(bitext))
+
+    def links(self, bitext: Bitext, rule: Rule) -> Links:
+        return join_blocks(bitext, _decode(self._e_step_for(bitext), bitext, rule))
