@@ -116,7 +116,7 @@ def plan_anchors(
         >>> house_links["translation"].mode()[0], x.shape[1]
         ('haus', 384)
     """
-    options = AnchorOptions(
+    options = DEFAULTS.changed(
         layers=layers,
         max_length=max_length,
         subwords=subwords,
@@ -206,7 +206,7 @@ def build_anchors(
         >>> anchors.words.x.shape[1]
         384
     """
-    options = AnchorOptions(
+    options = DEFAULTS.changed(
         layers=layers,
         max_length=max_length,
         subwords=subwords,
