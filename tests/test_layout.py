@@ -29,6 +29,7 @@ LAYERS = [
     ["text"],
     ["intervals"],
     ["arguments", "atomic", "checked", "extras"],
+    ["guard"],
     ["errors", "methods"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}

@@ -56,3 +56,9 @@ def add_encoder_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--model", help="for neural: a multilingual encoder's name or folder")
     command.add_argument("--layers", nargs="+", type=int, help="for neural: the layers to average")
     command.add_argument("--device", default="auto", help="for neural: auto, or a torch device")
+
+
+def add_force(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--force", action="store_true", help="replace even files that you have made or changed"
+    )
