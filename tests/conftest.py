@@ -29,6 +29,7 @@ def shared_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ISOLINGUA_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("OMP_NUM_THREADS", "1")  # for the kernels and workers that tests start
+        patch.setenv("ISOLINGUA_PRECISION", "float32")  # so that every machine gives one result
         yield
 
 

@@ -36,12 +36,13 @@ UNUSED_MODULES = {
     "multi_modal_projector",
 }
 
-Findings = dict[str, bool]  # by name, whether a model has a quirk, such as `needs_spaces`
-_unsaved_findings: dict[Path, Findings] = {}  # those that a read-only cache could not store
+Quirks = dict[str, bool]  # by name, whether a model has a quirk, such as `needs_spaces`
+_unsaved_quirks: dict[Path, Quirks] = {}  # those that a read-only cache could not store
+Findings = Quirks  # until lm/named.py imports Quirks
 
 
-def checked_once(checkpoint: Checkpoint, use: str, check: Callable[[], Findings]) -> Findings:
-    """Run `check` on a model once and cache its findings, so that a warm run loads no weights.
+def checked_once(checkpoint: Checkpoint, use: str, check: Callable[[], Quirks]) -> Quirks:
+    """Run `check` on a model once and cache its quirks, so that a warm run loads no weights.
 
     Call this before serving anything from the cache under the checkpoint's revision. A check that
     raises is not cached, so a faulty model is refused every time.
@@ -50,15 +51,15 @@ def checked_once(checkpoint: Checkpoint, use: str, check: Callable[[], Findings]
     path = cache_dir() / "checks" / f"{key}.json"
     with suppress(OSError, ValueError):
         return json.loads(path.read_bytes())
-    if path in _unsaved_findings:
-        return _unsaved_findings[path]
-    findings = check()
+    if path in _unsaved_quirks:
+        return _unsaved_quirks[path]
+    quirks = check()
     try:
         with replacing(path) as scratch:
-            scratch.write_text(json.dumps(findings))
+            scratch.write_text(json.dumps(quirks))
     except OSError:
-        _unsaved_findings[path] = findings
-    return findings
+        _unsaved_quirks[path] = quirks
+    return quirks
 
 
 @contextmanager

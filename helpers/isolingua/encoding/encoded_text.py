@@ -12,7 +12,7 @@ import numpy as np
 from isolingua.compute.cache import digest, locked
 from isolingua.compute.cluster import completed
 from isolingua.compute.progress import progress
-from isolingua.encoding.encoders import load_encoder
+from isolingua.encoding.encoders import encoder_from_spec
 from isolingua.encoding.interface import Encoder, Spec
 from isolingua.encoding.vector_store import STORED_TYPE, VectorStore, sentence_key
 from isolingua.errors import InputError
@@ -185,8 +185,8 @@ _worker_lock = Lock()  # torch uses all of a worker's cores for one shard
 
 @lru_cache(maxsize=2)  # a source and a target encoder
 def _load_on_worker(spec: Spec, key: str) -> Encoder:
-    """Load an encoder once on a worker, and check that it is the one that the client has."""
-    encoder = load_encoder(spec.model, spec.layers, spec.max_length, spec.device)
+    """Load an encoder once on a worker, in the client's precision, and check its key."""
+    encoder = encoder_from_spec(spec)
     if encoder.key != key:
         raise InputError(f"{spec.model} is not the same model on the workers as it is here")
     return encoder

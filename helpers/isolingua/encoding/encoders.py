@@ -12,6 +12,8 @@ from isolingua.extras import require_extra
 if TYPE_CHECKING:
     import torch
 
+ELMO_SUFFIXES = (".hdf5", ".h5")
+
 
 @type_checked
 def load_encoder(
@@ -21,6 +23,9 @@ def load_encoder(
     device: "str | torch.device" = "auto",
 ) -> Encoder:
     """Load an encoder, which gives each word of a sentence a contextual vector.
+
+    A Hugging Face model multiplies in bfloat16 where the device has it, and else in float32.
+    `ISOLINGUA_PRECISION=float32` in the environment forces float32.
 
     Args:
         model: A Hugging Face model or a PEFT adapter, as a hub name, `name@revision` or a folder;
@@ -43,10 +48,19 @@ def load_encoder(
         1
     """
     spec = Spec(str(model), None if layers is None else tuple(layers), max_length, device)
-    if spec.model.endswith((".hdf5", ".h5")):
+    if not spec.model.endswith(ELMO_SUFFIXES):
+        require_extra("models")
+        from isolingua.compute.precision import pick_precision
+
+        spec = spec._replace(precision=pick_precision(device))
+    return encoder_from_spec(spec)
+
+
+def encoder_from_spec(spec: Spec) -> Encoder:
+    """Load an encoder in the precision that the spec names, whatever this machine would pick."""
+    if spec.model.endswith(ELMO_SUFFIXES):
         require_extra("elmo")
         from isolingua.encoding.elmo import ElmoEncoder
 
         return ElmoEncoder(spec)
-    require_extra("models")
     return TransformerEncoder(spec)

@@ -14,12 +14,13 @@ MAX_LENGTH = 150  # pieces of a sentence, as in the paper
 
 
 class Spec(NamedTuple):
-    """The arguments of `load_encoder`, with which a worker can load the same encoder."""
+    """The arguments of `load_encoder`, and the precision, from which a worker loads its own."""
 
     model: str
     layers: tuple[int, ...] | None = None
     max_length: int = MAX_LENGTH
     device: str = "auto"
+    precision: str = "float32"  # or bfloat16
 
 
 @runtime_checkable
@@ -27,9 +28,10 @@ class Encoder(Protocol):
     """A model that gives each word of a sentence a vector. `load_encoder` makes one.
 
     Attributes:
-        spec: The arguments with which it was loaded.
+        spec: The arguments with which it was loaded, and its `precision`: `float32` or `bfloat16`.
         name: A name that loads this same model again: `name@commit`, or an absolute path.
-        key: Its key in the cache, which changes with anything that changes the vectors.
+        key: A digest of all that decides the vectors, up to rounding. It is the same on every
+            machine, so the cache adds `spec.precision` to it.
         width: The number of dimensions of a vector.
         special_pieces: The number of pieces, such as [CLS], that are added to every sentence.
         max_pieces: The number of pieces that are left for a sentence's words.

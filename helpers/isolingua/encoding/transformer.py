@@ -1,13 +1,14 @@
 """A Hugging Face model as an encoder of words."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from isolingua.compute.cache import digest
-from isolingua.compute.loading import Findings, checked_once, inference, load_network
+from isolingua.compute.loading import Quirks, checked_once, inference, load_network
 from isolingua.compute.models import explained, find_checkpoint, length_batches, pick_device
 from isolingua.compute.tokenization import load_tokenizer, require_known_ids, unknown_ids
 from isolingua.encoding.interface import Spec, as_word_lists, layer_numbers
@@ -63,20 +64,20 @@ class TransformerEncoder:
         layers = TOP_FOUR[-self.depth :] if spec.layers is None else spec.layers
         self.layers = layer_numbers(layers, self.depth, spec.model)
 
-        findings = checked_once(self.checkpoint, "encoder", self._check)
-        if findings["needs_spaces"]:
+        quirks = checked_once(self.checkpoint, "encoder", self._check)
+        if quirks["needs_spaces"]:
             self.tokenizer = load_tokenizer(self.checkpoint)
         else:
             self.tokenizer = self._prefixing_tokenizer
-        self._splitter = PieceSplitter(self.tokenizer, spaced=findings["needs_spaces"])
+        self._splitter = PieceSplitter(self.tokenizer, spaced=quirks["needs_spaces"])
         self.special_pieces = len(self._splitter.before) + len(self._splitter.after)
         self.max_pieces = self._max_length() - self.special_pieces
         if self.max_pieces < 1:
             raise InputError(f"max_length must be more than {self.special_pieces} for {spec.model}")
 
-        quirks = sorted(name for name, found in findings.items() if found)
+        present = sorted(name for name, found in quirks.items() if found)
         self.key = digest(
-            STAGE_VERSION, self.checkpoint.revision, self.layers, self.max_pieces, *quirks
+            STAGE_VERSION, self.checkpoint.revision, self.layers, self.max_pieces, *present
         )
 
     def _max_length(self) -> int:
@@ -87,7 +88,7 @@ class TransformerEncoder:
             limits.append(positions)
         return int(min(limits))
 
-    def _check(self) -> Findings:
+    def _check(self) -> Quirks:
         """Load and try the model on the CPU, as its device may be one that only workers have."""
         spaced = needs_spaces(self.checkpoint, self._prefixing_tokenizer)
         with explained(f"{self.spec.model}: cannot encode text"):
@@ -106,8 +107,12 @@ class TransformerEncoder:
 
     @cached_property
     def network(self) -> "PreTrainedModel":
-        """The model with all its layers, on its device."""
+        """The model with all its layers, on its device. Run it in `spec.precision`."""
+        from isolingua.compute.precision import cast_linear_weights
+
         device = pick_device(self.spec.device)
+        if self.spec.precision == "bfloat16":
+            cast_linear_weights(self._loaded_network)
         return self._loaded_network.to(device).requires_grad_(False)
 
     @cached_property
@@ -157,12 +162,14 @@ class TransformerEncoder:
                 yield index, PieceVectors(vectors[pieces.positions], pieces.words)
 
     def _run_network(self, rows: list[list[int]]) -> np.ndarray:
-        """Run the network on one batch of token ids, in float32, and average the chosen layers.
+        """Run the network on one batch of token ids, and average the chosen layers.
 
-        Every vector is computed here. The result has the shape (sentences, pieces, width).
+        Every vector is computed here. The result is float32, of shape (sentences, pieces, width).
         """
         import torch
         from torch.nn.utils.rnn import pad_sequence
+
+        from isolingua.compute.precision import bfloat16_autocast
 
         if not any(rows):
             return np.empty((len(rows), 0, self.width), np.float32)
@@ -173,15 +180,16 @@ class TransformerEncoder:
         tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
         ids = pad_sequence(tensors, batch_first=True, padding_value=padding)
         mask = pad_sequence([torch.ones_like(row) for row in tensors], batch_first=True)
-        with inference(device.type):
+        in_bfloat16 = self.spec.precision == "bfloat16"
+        with inference(device.type), bfloat16_autocast(device) if in_bfloat16 else nullcontext():
             states = self._layer_reader(ids.to(device), mask.to(device))
-        return states.mean(0).cpu().numpy()
+        return states.float().mean(0).cpu().numpy()
 
 
 def _changes_its_weights(network: "PreTrainedModel") -> bool:
     """Test whether the first forward pass rescales the linear layers, as RWKV's does.
 
-    A copy of such a network's weights, made before that pass, would give wrong vectors.
+    That is part of `key`, which stored anchors hold. The pass also shows that the network runs.
     """
     import torch
 

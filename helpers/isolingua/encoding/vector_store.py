@@ -24,10 +24,11 @@ def sentence_key(words: Sequence[str]) -> bytes:
 
 
 class VectorStore:
-    """One encoder's word vectors, by `sentence_key`."""
+    """One encoder's word vectors in one precision, by `sentence_key`."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self.path = cache_dir() / "vectors" / f"{encoder.key}.sqlite"
+        suffix = "-bfloat16" if encoder.spec.precision == "bfloat16" else ""
+        self.path = cache_dir() / "vectors" / f"{encoder.key}{suffix}.sqlite"
         self.width = encoder.width
 
     @contextmanager
