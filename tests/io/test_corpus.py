@@ -249,11 +249,6 @@ def test_ids_in_another_order_are_an_error(pairs, write):
         pairs(write("a", "s1\tone\ns2\ttwo\n"), write("b", "s2\tzwei\ns1\teins\n"))
 
 
-def test_files_named_against_the_languages_get_a_warning(pairs, write):
-    with pytest.warns(il.InputWarning, match="names say the opposite"):
-        pairs(write("a.de", "Haus"), write("a.en", "house"), languages=("en", "de"))
-
-
 @pytest.mark.parametrize(
     "arguments, options, cause",
     [

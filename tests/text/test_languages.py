@@ -54,10 +54,12 @@ def test_two_scripts_are_never_merged(match):
         match("zh", ["en", "zh-CN", "zh-TW"], "a file")
 
 
-def test_regions_are_merged_unless_one_is_asked_for():
+def test_a_region_is_merged_with_the_bare_code_but_with_no_other_region():
     labels = ["pt-BR", "pt-PT", "pt"]
-    assert matching_labels("pt", labels, "a file") == ["pt", "pt-BR", "pt-PT"]
     assert matching_labels("pt-BR", labels, "a file") == ["pt-BR", "pt"]
+    assert matching_labels("pt-AO", labels[:2], "a file") == []
+    with pytest.raises(InputError, match="could be pt or pt-BR or pt-PT"):
+        matching_labels("pt", labels, "a file")
 
 
 @pytest.mark.parametrize("word", ["text", "set", "key", "url", "Germany", "Polished", "no-value"])

@@ -1,10 +1,20 @@
+import pickle
 import random
 
 import pytest
 import regex
 
 import isolingua as il
-from isolingua.text.words import TOKENIZERS, require_segmented, split_words, tokenize, word_key
+from isolingua.text.markup import GAP
+from isolingua.text.words import (
+    TOKENIZERS,
+    as_given,
+    needs_segmenting,
+    require_segmented,
+    split_words,
+    tokenize,
+    word_key,
+)
 
 CHINESE = "我们今天下午在图书馆读了一本书"
 GERMAN = "Wir haben heute in der Bibliothek ein gutes Buch gelesen und dann noch lange geredet."
@@ -143,3 +153,24 @@ def test_the_refusal_sees_the_whole_text_and_names_the_first_line():
 def test_wrong_arguments_are_input_errors(call, message):
     with pytest.raises(il.InputError, match=message):
         call()
+
+
+def test_given_tokens_survive_pickling_and_the_removal_of_markup():
+    corpus = il.read_parallel([["<b>", "New York", "&apos;s", " "]], ["x y"])
+    cleaned = pickle.loads(pickle.dumps(corpus)).without_markup()
+    assert as_given(cleaned.source + cleaned.target) == [(GAP, "New York", "'s", GAP), "x y"]
+
+
+@pytest.mark.parametrize(
+    "sentence, expected",
+    [
+        ("我喜欢猫。", True),
+        ("私は学生です。", True),
+        ("ฉันชอบกินข้าวผัดมาก", True),
+        ("我 喜欢 猫 。", False),
+        ("私 は 学生 です 。", False),
+        ("The word 我喜欢猫 means that I like cats.", False),
+    ],
+)
+def test_even_short_clauses_need_segmenting(sentence, expected):
+    assert needs_segmenting(tokenize([sentence])) == expected

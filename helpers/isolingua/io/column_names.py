@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from isolingua.errors import InputError
-from isolingua.text.languages import label_is_short, language_of, matching_label
+from isolingua.text.languages import label_is_short, language_of, language_tag, matching_label
 
 
 def _word_set(text: str) -> frozenset[str]:
@@ -97,6 +97,12 @@ def column_language(names: ParsedNames, index: int) -> str | None:
     return name.language if name else None
 
 
+def column_tags(names: ParsedNames, indices: Sequence[int]) -> tuple[str, str] | None:
+    """Return the tags of two columns' languages, if their names give both."""
+    source, target = [column_language(names, index) for index in indices]
+    return (language_tag(source), language_tag(target)) if source and target else None
+
+
 def find_language_column(names: ParsedNames, language: str, where: str) -> int | None:
     """Return the index of the column in a language, if there is one."""
     columns = select_text_columns(names)
@@ -152,7 +158,7 @@ def put_english_first(indices: tuple[int, int], names: ParsedNames) -> tuple[int
     columns = select_text_columns(names)
     if first not in columns or second not in columns or columns[first].role != columns[second].role:
         return indices
-    return (second, first) if language_of(columns[second].language or "") == "en" else indices
+    return (second, first) if language_of(columns[second].language) == "en" else indices
 
 
 def order_by_language(

@@ -64,6 +64,7 @@ class DataFolder:
 
     name: str
     files: list[InputFile]
+    subfolders: Sequence[str] = ()  # their names, for error messages
 
 
 Content = TextLines | FieldTable | TranslationMemory | DataFolder

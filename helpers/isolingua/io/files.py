@@ -162,13 +162,15 @@ def is_folder(path: str | Path) -> bool:
         return False
 
 
-def list_folder(path: str | Path) -> list[InputFile]:
-    """List the files that lie directly in a folder."""
+def list_folder(path: str | Path) -> tuple[list[InputFile], list[str]]:
+    """List the files that lie directly in a folder, and the names of its visible folders."""
     try:
         paths = sorted(_expand_home(path).iterdir())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    return [locate_file(member, member.name) for member in paths if member.is_file()]
+    files = [locate_file(member, member.name) for member in paths if member.is_file()]
+    folders = [member.name for member in paths if member.is_dir() and member.name[0] != "."]
+    return files, folders
 
 
 def _archive_member(archive: InputFile, path: str, opener: Opener, share: float) -> InputFile:

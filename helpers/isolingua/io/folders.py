@@ -3,17 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from isolingua.errors import InputError
+from isolingua.errors import InputError, warn
 from isolingua.io.content import DataFolder
+from isolingua.io.file_names import label_file_names
 from isolingua.io.files import InputFile
-from isolingua.text.languages import language_of, matching_label
+from isolingua.text.languages import language_of, language_tag, matching_label
 
 _NON_DATA_NAME = re.compile(
     r"[._].*|~\$.*|thumbs\.db|desktop\.ini|(?:readme|licen[cs]e|copying|metadata|info)\b.*|metadata_.*"
+    r"|skeleton\.xml"  # beside the XLIFF file in memoQ's .mqxlz
 )
 _NON_DATA_SUFFIXES = (".ids", ".scores", ".md", ".yaml", ".links")
-# Common parts of file names that are also the codes of languages.
-_FALSE_LABELS = ("tok", "new", "id")
+# What sets a further reference's name apart, as in news-ref-2.spa.txt or news.refB.de.
+_REFERENCE_NUMBER = re.compile(r"(?:(?<=ref)|(?<=reference))[-_.]?[0-9A-D](?![^\W_])")
 _MAX_LISTED_FILES = 12  # in an error message
 
 
@@ -30,32 +32,16 @@ def select_data_files(files: Sequence[InputFile]) -> list[InputFile]:
     return without_xml if len(without_xml) > 1 else kept
 
 
-def _is_language_pair(part: str) -> bool:
-    """Tell a direction such as de-en from a regional code such as pt-br or de-DE."""
-    if len(part) != 5 or part[2] != "-" or part[:2] in ("zh", "pt"):
-        return False
-    return part[3:].islower() and bool(language_of(part[3:]))
-
-
-def find_language_label(file_name: str) -> str | None:
-    """Return the language's label in a name such as eng_Latn.dev, TED.de-en.de or train_de.txt."""
-    parts = file_name.split(".")
-    for part in reversed(parts):
-        if _is_language_pair(part):
-            return None
-        is_indonesian = part == "id" and len(parts) < 4  # as in TED.en-id.id, not TED.de-en.de.id
-        if language_of(part) and (part not in _FALSE_LABELS or is_indonesian):
-            return part
-    ending = re.split(r"[-_ ]", parts[0])[-1]
-    return ending if ending not in _FALSE_LABELS and language_of(ending) else None
+def _label_files(folder: DataFolder) -> list[tuple[InputFile, str | None]]:
+    labels = label_file_names([file.base_name for file in folder.files])
+    return list(zip(folder.files, labels, strict=True))
 
 
 def _group_by_label(folder: DataFolder) -> dict[str, list[InputFile]]:
     """Group files by the language in their names, or by their last suffix if there is none."""
     groups: dict[str, list[InputFile]] = {}
-    for file in folder.files:
-        label = find_language_label(file.base_name) or file.base_name.rpartition(".")[2]
-        groups.setdefault(label, []).append(file)
+    for file, label in _label_files(folder):
+        groups.setdefault(label or file.base_name.rpartition(".")[2], []).append(file)
     return groups
 
 
@@ -63,34 +49,63 @@ def _list_paths(files: Sequence[InputFile]) -> str:
     return ", ".join(file.inner_path for file in files[:_MAX_LISTED_FILES]) or "no file"
 
 
-def list_language_labels(folder: DataFolder) -> list[str]:
-    """List the labels of languages that the files' names hold."""
-    return [label for label in _group_by_label(folder) if language_of(label)]
+def _list_labels(folder: DataFolder) -> list[str]:
+    """List the labels in the files' names. Refuse a folder that only leads to others."""
+    labels = [label for _, label in _label_files(folder)]
+    if folder.subfolders and not any(labels):
+        raise InputError(
+            f"{folder.name}: holds no file with a language in its name, but the folders "
+            f"{', '.join(folder.subfolders[:_MAX_LISTED_FILES])}; give one of them, or its files"
+        )
+    return list(dict.fromkeys(filter(None, labels)))
+
+
+def _only_file(folder: DataFolder, files: list[InputFile], language: str) -> InputFile:
+    """Return a language's only file, or the first of its references."""
+    if len({_REFERENCE_NUMBER.sub("", file.inner_path) for file in files}) > 1:
+        raise InputError(
+            f"{folder.name}: has several files in {language} ({_list_paths(files)}); give the "
+            "files themselves"
+        )
+    return min(files, key=lambda file: (len(file.inner_path), file.inner_path))
+
+
+def list_language_files(folder: DataFolder) -> dict[str, InputFile]:
+    """Return each file by its short code; or by its whole label, where two files share a code."""
+    labels = _list_labels(folder)
+    if not labels:
+        raise InputError(
+            f"{folder.name}: holds no file with a language in its name, as eng_Latn.dev has"
+        )
+    unlabelled = [file for file, label in _label_files(folder) if label is None]
+    if unlabelled:
+        warn(f"{folder.name}: left out {_list_paths(unlabelled)}, with no language in the name")
+    groups = _group_by_label(folder)
+    codes = [language_of(label) or label for label in labels]
+    return {
+        code if codes.count(code) == 1 else label: _only_file(folder, groups[label], label)
+        for code, label in zip(codes, labels, strict=True)
+    }
 
 
 def find_language_file(folder: DataFolder, language: str) -> InputFile:
-    """Return the only file in a language."""
+    """Return the file in a language."""
     groups = _group_by_label(folder)
     label = matching_label(language, groups, folder.name)
     if label is None:
         raise InputError(
             f"{folder.name}: has no file in {language}; its files are in "
-            f"{', '.join(groups) or 'no language'}; choose with the `languages` option"
+            f"{', '.join(_list_labels(folder)) or 'no language'}; choose with the `languages` "
+            "option, or give the files themselves"
         )
-    files = groups[label]
-    if len(files) > 1:
-        raise InputError(
-            f"{folder.name}: has several files in {language} ({_list_paths(files)}); give the "
-            "files themselves"
-        )
-    return files[0]
+    return _only_file(folder, groups[label], language)
 
 
 def _default_labels(folder: DataFolder) -> tuple[str, str]:
     """Return the folder's only two labels, with English first."""
-    labels = list_language_labels(folder)
+    labels = _list_labels(folder)
     groups = _group_by_label(folder)
-    if not labels and "txt" not in groups:  # suffixes such as .src and .tgt
+    if not any(map(language_of, labels)) and "txt" not in groups:  # such as .src and .tgt
         labels = list(groups)
     if len(labels) != 2:
         raise InputError(
@@ -104,13 +119,12 @@ def _default_labels(folder: DataFolder) -> tuple[str, str]:
 def find_file_pair(
     folder: DataFolder, languages: tuple[str, str] | None
 ) -> tuple[InputFile, InputFile, tuple[str, str] | None]:
-    """Return the source's file, the target's, and their languages' codes if both are known."""
-    source_label, target_label = languages or _default_labels(folder)
-    source = find_language_file(folder, source_label)
-    target = find_language_file(folder, target_label)
+    """Return the source's file, the target's, and their languages' tags if the names give them."""
+    labels = languages or _default_labels(folder)
+    source = find_language_file(folder, labels[0])
+    target = find_language_file(folder, labels[1])
     if source is target:
         raise InputError(f"{folder.name}: {source.inner_path} is its only file in either language")
-    source_code = language_of(source_label)
-    target_code = language_of(target_label)
-    codes = (source_code, target_code) if source_code and target_code else None
-    return source, target, codes
+    are_languages = any(map(language_of, labels)) and set(labels) <= set(_list_labels(folder))
+    tags = (language_tag(labels[0]), language_tag(labels[1])) if are_languages else None
+    return source, target, tags

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from isolingua.errors import InputError
-from isolingua.io.column_names import column_language, find_code_columns
+from isolingua.io.column_names import column_tags, find_code_columns
 from isolingua.io.content import (
     Content,
     DataFolder,
@@ -21,7 +21,6 @@ from isolingua.io.memories import select_memory_pairs
 from isolingua.io.readers import read_file
 from isolingua.io.sentences import line_up, normalize_texts, select_texts
 from isolingua.io.tables import column_values, require_sentences
-from isolingua.text.languages import language_of
 
 _SAMPLE_LINES = 1000  # from which tabs or ||| are chosen as the separator
 
@@ -70,9 +69,7 @@ def _select_from_table(
     if code_columns is not None and options.columns is None:
         row_labels = [column_values(layout.body, index) for index in code_columns]
         return _select_by_row_languages(pairs, row_labels, table.name, options.languages)
-    labels = [column_language(layout.names, index) for index in layout.indices]
-    source, target = [language_of(label or "") for label in labels]
-    return replace(pairs, languages=(source, target)) if source and target else pairs
+    return replace(pairs, languages=column_tags(layout.names, layout.indices))
 
 
 def _split_at_bars(lines: TextLines) -> SelectedPairs:

@@ -93,7 +93,8 @@ def read_file(file: InputFile, encoding: str | None) -> Content:
 def read_path(path: str | Path, encoding: str | None) -> Content:
     """Read the file, or list the folder, at a path."""
     if is_folder(path):
-        return DataFolder(str(path), select_data_files(list_folder(path)))
+        files, subfolders = list_folder(path)
+        return DataFolder(str(path), select_data_files(files), subfolders)
     return read_file(locate_file(path), encoding)
 
 

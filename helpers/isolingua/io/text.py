@@ -11,10 +11,9 @@ from isolingua.errors import InputError
 from isolingua.io.content import Content, DataFolder, TextLines, TextOptions
 from isolingua.io.decoding import read_file_lines
 from isolingua.io.files import locate_file
-from isolingua.io.folders import list_language_labels
-from isolingua.io.readers import read_path, refuse_binary
+from isolingua.io.folders import list_language_files
+from isolingua.io.readers import read_file, read_path, refuse_binary
 from isolingua.io.sentences import line_up, select_texts
-from isolingua.text.languages import language_of
 
 
 def read_lines(path: str | Path, encoding: str | None = None) -> list[str]:
@@ -34,17 +33,13 @@ def read_aligned(paths: Sequence[str | Path], encoding: str | None = None) -> li
     return line_up([_read_one_file(path, TextOptions(encoding=encoding)) for path in paths])
 
 
-def _list_folder_languages(folder: DataFolder) -> list[str]:
-    """List each file's short code; or its whole label, where two files share a code."""
-    labels = list_language_labels(folder)
-    if not labels:
-        raise InputError(
-            f"{folder.name}: holds no file with a language in its name, as eng_Latn.dev has"
-        )
-    codes = [language_of(label) or label for label in labels]
-    return [
-        code if codes.count(code) == 1 else label for code, label in zip(codes, labels, strict=True)
+def _read_whole_folder(folder: DataFolder, options: TextOptions) -> dict[str, list[str]]:
+    files = list_language_files(folder)
+    sides = [
+        select_texts(read_file(file, options.encoding), replace(options, language=label))
+        for label, file in files.items()
     ]
+    return dict(zip(files, line_up(sides), strict=True))
 
 
 def _check_languages(languages: Sequence[str]) -> list[str]:
@@ -151,5 +146,5 @@ def read_texts(
     if languages is not None:
         return _select_languages(content, _check_languages(languages), options)
     if isinstance(content, DataFolder):
-        return _select_languages(content, _list_folder_languages(content), options)
+        return _read_whole_folder(content, options)
     return line_up([select_texts(content, options)])[0]

@@ -13,6 +13,7 @@ from enum import IntEnum
 from functools import cache
 
 import langcodes
+from langcodes.data_dicts import MACROLANGUAGES
 
 from isolingua.errors import InputError
 
@@ -68,7 +69,7 @@ class _Distance(IntEnum):
     SAME_SPELLING = 0
     SAME_TAG = 1
     COMPATIBLE = 2  # one gives a script or a region that the other leaves open
-    OTHER_VARIETY = 3  # another region, or a romanization
+    ROMANIZED = 3
     NEAR_SYNONYM = 4
 
 
@@ -90,7 +91,7 @@ def _is_well_known(code: str) -> bool:
     return len(_cldr_names().get(code, ())) > 1
 
 
-def _parse_code(label: str) -> LanguageTag | None:
+def _parse_code(label: str, may_be_rare: bool = False) -> LanguageTag | None:
     match = _CODE.fullmatch(label)
     if match is None or match["language"] in _NOT_LANGUAGES:
         return None
@@ -100,7 +101,7 @@ def _parse_code(label: str) -> LanguageTag | None:
     if script and not langcodes.tag_is_valid(f"{code}-{script}"):
         return None
     # Most words of three letters are the code of some language, so a rare one needs its script.
-    if code is None or not (script or _is_well_known(code)):
+    if code is None or not (script or may_be_rare or _is_well_known(code)):
         return None
     if region == "XX":  # mBART's codes have it for "no region"
         region = None
@@ -167,10 +168,29 @@ def parse_language(label: str) -> LanguageTag | None:
     return _parse_code(folded) or _parse_name(folded)
 
 
-def language_of(label: str) -> str | None:
+def _parse_label(label: str) -> LanguageTag | None:
+    """Parse what is known to be a label, so that a rare code such as `hne` counts too."""
+    return parse_language(label) or _parse_code(_fold(label), may_be_rare=True)
+
+
+def language_of(label: str | None) -> str | None:
     """Return a label's shortest code: "en" for `eng`, `en-US`, `eng_Latn` or `English`."""
-    language = parse_language(label)
+    language = parse_language(label) if label else None
     return None if language is None else language.code
+
+
+def language_tag(label: str) -> str:
+    """Return a label's BCP 47 tag, such as `pt-BR` for `por_br`. An unknown label stays as it is.
+
+    As BCP 47 advises, a language's only usual script is left out: `deu_Latn` is `de`.
+    """
+    language = _parse_label(label)
+    if language is None:
+        return label
+    is_script_inferred = language.region and _fold(language.script or "") not in _fold(label)
+    script = None if is_script_inferred else language.script
+    tag = langcodes.Language.make(language.code, script=script, territory=language.region)
+    return tag.simplify_script().to_tag()
 
 
 def language_name(code: str) -> str:
@@ -180,31 +200,46 @@ def language_name(code: str) -> str:
     return _cldr_names().get(code.replace("_", "-"), {}).get("en", code)
 
 
+def _varieties_clash(first: LanguageTag, second: LanguageTag) -> bool:
+    """Tell whether two tags give different scripts or different regions."""
+    scripts = {first.script, second.script} - {None}
+    regions = {first.region, second.region} - {None}
+    return len(scripts) > 1 or len(regions) > 1
+
+
+def labels_conflict(first: str, second: str) -> bool:
+    """Tell whether two labels cannot describe one text. `ar` and `arz` can, and so can unknowns."""
+    first_tag = parse_language(first)
+    second_tag = parse_language(second)
+    if first_tag is None or second_tag is None:
+        return False
+    families = {MACROLANGUAGES.get(tag.code, tag.code) for tag in (first_tag, second_tag)}
+    return len(families) > 1 or _varieties_clash(first_tag, second_tag)
+
+
 def _distance(wanted: LanguageTag, found: LanguageTag) -> _Distance | None:
     """Rate how well one tag stands in for another. None means that it will not do."""
-    if wanted.script and found.script and wanted.script != found.script:
+    if _varieties_clash(wanted, found):
         return None
     if wanted.code != found.code:
         return _Distance.NEAR_SYNONYM if _NEAR_SYNONYMS.get(wanted.code) == found.code else None
-    if wanted.region and found.region and wanted.region != found.region:
-        return _Distance.OTHER_VARIETY
     # Serbian is at home in both of its scripts.
     is_usually_latin = found.code == "sr" or LanguageTag(found.code).likely_script == "Latn"
     if found.script == "Latn" and wanted.script is None and not is_usually_latin:
-        return _Distance.OTHER_VARIETY
+        return _Distance.ROMANIZED
     return _Distance.SAME_TAG if wanted == found else _Distance.COMPATIBLE
 
 
 def _rank_labels(wanted: str, labels: Iterable[str]) -> dict[str, _Distance]:
     """Return the labels that will do, each with its distance, nearest first."""
     spelling = _fold(wanted).replace("_", "-")
-    language = parse_language(wanted)
+    language = _parse_label(wanted)
     distances = {}
     for label in labels:
         if _fold(label).replace("_", "-") == spelling:
             distances[label] = _Distance.SAME_SPELLING
             continue
-        found = parse_language(label)
+        found = _parse_label(label)
         distance = _distance(language, found) if language and found else None
         if distance is not None:
             distances[label] = distance
@@ -228,17 +263,21 @@ def _ambiguity_error(where: str, wanted: str, labels: Iterable[str]) -> InputErr
 
 
 def matching_labels(wanted: str, labels: Iterable[str], where: str) -> list[str]:
-    """Return all labels that stand for `wanted`, nearest first. Two scripts are never merged."""
+    """Return all labels that stand for `wanted`, nearest first. Refuse two scripts or regions."""
     distances = _rank_labels(wanted, labels)
     nearest = _nearest_labels(distances)
     scripts = {_script_of(label) for label in nearest}
     if len(scripts) > 1:
         raise _ambiguity_error(where, wanted, nearest)
-    return [
+    matching = [
         label
         for label, distance in distances.items()
         if (label in nearest or distance <= _Distance.COMPATIBLE) and _script_of(label) in scripts
     ]
+    regions = {language.region for language in map(_parse_label, matching) if language}
+    if len(regions - {None}) > 1:
+        raise _ambiguity_error(where, wanted, matching)
+    return matching
 
 
 def matching_label(wanted: str, labels: Iterable[str], where: str) -> str | None:

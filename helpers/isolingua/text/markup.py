@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from html import unescape
 from html.entities import html5
 
+from isolingua.text.words import TokenizedSentence
+
 GAP = "\u200b"
 # A quick filter, since most text has no markup. All markup holds one of these characters, and
 # matches its pattern. A block of lines is searched for the character first, which is far quicker.
@@ -130,6 +132,8 @@ def _resolve_marker(match: re.Match[str]) -> str:
 
 
 def _clean_sentence(sentence: str, counts: Counter[str]) -> str:
+    if isinstance(sentence, TokenizedSentence):
+        return TokenizedSentence([_clean_sentence(token, counts) for token in sentence.tokens])
     cleaned = _replace_escapes(sentence, counts)
     for kind, pattern in _PATTERNS.items():
         cleaned, found = pattern.subn(_replace_markup, cleaned)

@@ -2,11 +2,11 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain, count, repeat
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 import regex
@@ -31,17 +31,41 @@ _DOTLESS_I_SHARE = 0.05  # of the distinct words; Turkish has ı in about a thir
 
 # Segmented Thai has words of about 4 characters and Chinese of 2; clauses are far longer.
 MAX_MEAN_WORD_LENGTH = 8
+# ICU cuts the words of segmented text into 1.1 to 1.3 parts, and even short clauses into more.
+_MAX_PARTS_PER_WORD = 2
 _OPENING_WORDS = 20_000  # judged apart too, since only the start of a long text may be unsegmented
 # Texts that are split, and expanded, at a time. Both bound the memory of the work.
 _SPLIT_BLOCK = 256
 _EXPAND_BLOCK = 4096
 
 Option = TypeVar("Option")
+Tokenizer = Callable[[str, str | None], list[str]]
 
 
-@lru_cache(maxsize=256)
-def _language_code(label: str | None) -> str | None:
-    return None if label is None else language_of(label)
+class TokenizedSentence(str):
+    """A sentence that was given as tokens. Every tokenizer returns those very tokens.
+
+    Its text is the tokens joined by spaces. It keeps them in any list, but a string that is made
+    from it, by a slice or a substitution, is plain text.
+    """
+
+    tokens: tuple[str, ...]
+
+    def __new__(cls, tokens: Sequence[str]) -> Self:
+        sentence = super().__new__(cls, " ".join(tokens))
+        sentence.tokens = tuple(tokens)
+        return sentence
+
+    def __getnewargs__(self) -> tuple:
+        return (self.tokens,)
+
+
+def as_given(sentences: Iterable[str]) -> list[str | tuple[str, ...]]:
+    """Return each sentence's tokens if it was given so, or else its text, for a cache's key."""
+    return [getattr(sentence, "tokens", sentence) for sentence in sentences]
+
+
+_language_code = lru_cache(maxsize=256)(language_of)
 
 
 def _split_at_symbols(text: str, language: str | None) -> list[str]:
@@ -78,7 +102,7 @@ def _icu_splitter(language: str | None) -> Callable[[str], list[str]]:
 
 # Each takes a text and a language. None makes a word that holds a space or depends on what lies
 # beyond one, so a sentence may be split chunk by chunk.
-TOKENIZERS: dict[str, Callable[[str, str | None], list[str]]] = {
+TOKENIZERS: dict[str, Tokenizer] = {
     "words": _split_at_symbols,
     "spaces": _split_at_spaces,
     "icu": _split_by_language,
@@ -129,7 +153,7 @@ def split_words(sentence: str, tokenizer: str = "words", language: str | None = 
     """Tokenize one sentence into the words that the positions of links count.
 
     Args:
-        sentence: The text to split.
+        sentence: The text to split. One that `read_parallel` was given as tokens keeps them.
         tokenizer: `words` splits off every symbol, `spaces` splits at spaces and tabs only, and
             `icu` knows languages and segments Chinese, Japanese and Thai.
         language: A code or a name. Only `icu` uses it.
@@ -144,7 +168,12 @@ def split_words(sentence: str, tokenizer: str = "words", language: str | None = 
         ["L'", 'homme', ',', 'peut-être']
     """
     require_tokenizer(tokenizer)
-    split = TOKENIZERS[tokenizer]
+    return _split_sentence(TOKENIZERS[tokenizer], sentence, language)
+
+
+def _split_sentence(split: Tokenizer, sentence: str, language: str | None) -> list[str]:
+    if isinstance(sentence, TokenizedSentence):
+        return list(sentence.tokens)
     words = []
     for chunk in unicodedata.normalize("NFC", sentence).split(" "):
         words += split(chunk, language)
@@ -244,10 +273,15 @@ def tokenize(
     """
     require_tokenizer(tokenizer)
     lines = as_strings("sentences", sentences)
-    # A corpus repeats itself, so each distinct chunk between spaces is split once.
-    chunks = _split_all(lines, str.split, " ")
-    words = _split_all(chunks.vocabulary, TOKENIZERS[tokenizer], language)
-    ids, offsets = _expand_chunks(chunks, words)
+    split = TOKENIZERS[tokenizer]
+    if TokenizedSentence in map(type, lines):
+        words = _split_all(lines, partial(_split_sentence, split), language)
+        ids, offsets = words.ids, words.offsets
+    else:
+        # A corpus repeats itself, so each distinct chunk between spaces is split once.
+        chunks = _split_all(lines, str.split, " ")
+        words = _split_all(chunks.vocabulary, split, language)
+        ids, offsets = _expand_chunks(chunks, words)
     if tokenizer == "icu" and language is None and _has_dotless_i(words.vocabulary):
         language = "tr"
     return Tokens(words.vocabulary, ids, offsets, tokenizer, language)
@@ -269,21 +303,40 @@ def _is_unsegmented(ids: np.ndarray, runs: np.ndarray, sizes: np.ndarray) -> boo
     return unspaced > counts @ sizes / 2 and counts @ runs**2 > MAX_MEAN_WORD_LENGTH * unspaced
 
 
+def _has_long_runs(tokens: Tokens, runs: np.ndarray) -> bool:
+    """Tell whether the whole text, or its opening, is unsegmented."""
+    if runs.max(initial=0) <= MAX_MEAN_WORD_LENGTH:
+        return False
+    sizes = np.array([len(word) for word in tokens.vocabulary])
+    opening = tokens.ids[:_OPENING_WORDS]
+    return _is_unsegmented(tokens.ids, runs, sizes) or _is_unsegmented(opening, runs, sizes)
+
+
+def needs_segmenting(tokens: Tokens) -> bool:
+    """Tell whether these tokens are clauses of raw Chinese, Japanese or Thai, which `icu` cuts."""
+    runs = _count_unspaced(tokens)
+    if tokens.tokenizer == "icu" or not runs.any():
+        return False
+    if _has_long_runs(tokens, runs):
+        return True
+    opening = tokens.ids[:_OPENING_WORDS]
+    words = [tokens.vocabulary[index] for index in opening]
+    if runs[opening].sum() <= sum(map(len, words)) / 2:
+        return False
+    unspaced = [word for word in words if UNSPACED.search(word)]
+    return len(tokenize(unspaced, "icu").ids) > _MAX_PARTS_PER_WORD * len(unspaced)
+
+
 def require_segmented(tokens: Tokens, side: str) -> None:
     """Refuse text that is mostly in a script written without spaces, and is not cut into words."""
     if tokens.tokenizer == "icu":
         return
     runs = _count_unspaced(tokens)
-    if runs.max(initial=0) <= MAX_MEAN_WORD_LENGTH:
+    if not _has_long_runs(tokens, runs):
         return
-    sizes = np.array([len(word) for word in tokens.vocabulary])
-    opening = tokens.ids[:_OPENING_WORDS]
-    if _is_unsegmented(tokens.ids, runs, sizes) or _is_unsegmented(opening, runs, sizes):
-        long_runs = tokens.sentence_sums(runs**2) > MAX_MEAN_WORD_LENGTH * tokens.sentence_sums(
-            runs
-        )
-        raise InputError(
-            f"the {side} text has no spaces between its words, first at line "
-            f'{long_runs.argmax() + 1:,}; use tokenizer="icu", which segments it, or segment it '
-            "first (with jieba, fugashi or PyThaiNLP, say) and join the words with spaces"
-        )
+    is_long = tokens.sentence_sums(runs**2) > MAX_MEAN_WORD_LENGTH * tokens.sentence_sums(runs)
+    raise InputError(
+        f"the {side} text has no spaces between its words, first at line "
+        f'{is_long.argmax() + 1:,}; use tokenizer="icu", which segments it, or segment it '
+        "first (with jieba, fugashi or PyThaiNLP, say) and join the words with spaces"
+    )
