@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numba
 import numpy as np
 import pytest
@@ -72,6 +75,20 @@ def test_many_blocks_give_the_same_bits_on_any_number_of_threads(corpus, monkeyp
         found.append(il.align(corpus, method="hmm", threshold=0.01))
     assert list(found[0]) == list(found[1])
     assert np.array_equal(found[0].scores, found[1].scores)
+
+
+@pytest.mark.slow
+def test_freshly_compiled_and_cached_loops_give_the_same_bits(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    program = (
+        "import isolingua as il;"
+        "corpus = il.load_corpus(['sample'], 'en', 'de');"
+        "print(il.align(corpus, method='hmm').scores.tobytes().hex())"
+    )
+    fresh = subprocess.check_output([sys.executable, "-c", program])
+    cached = subprocess.check_output([sys.executable, "-c", program])
+    assert len(fresh) > 1000
+    assert fresh == cached
 
 
 @pytest.mark.slow

@@ -25,9 +25,11 @@ NULL_PROBABILITY = 0.1  # that the null word emits the next word
 _MARGIN = NEAR_JUMPS - MAX_BACKWARD - 1
 # These let the compiler reorder sums, and so vectorize them.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+# A function with these flags that another calls must be inlined. Otherwise numba keeps two copies
+# of it that round differently, and runs one just after compiling and the other from its cache.
 
 
-@njit(cache=True, nogil=True, fastmath=_FAST_MATH)
+@njit(cache=True, nogil=True, fastmath=_FAST_MATH, forceinline=True)
 def _correlate(values: np.ndarray, weights: np.ndarray, floor: float, sums: np.ndarray) -> None:
     """Set `sums[i] = floor + weights @ values[i : i + NEAR_JUMPS]`."""
     for i in range(len(sums)):
@@ -37,7 +39,7 @@ def _correlate(values: np.ndarray, weights: np.ndarray, floor: float, sums: np.n
         sums[i] = total
 
 
-@njit(cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
+@njit(cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy", forceinline=True)
 def forward_backward(scores: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> None:
     """Replace one pair's `scores` by the posteriors, and fill `counts` with the expected jumps.
 
