@@ -78,6 +78,20 @@ def test_the_vectors_are_those_of_plain_autocast(processor, tiny, design, layer)
         assert encoder._layer_reader.blocks is not None  # the trial of the early exit passes
 
 
+def test_weights_are_cast_once_a_call_and_the_network_stays_in_float32(processor, berts):
+    processor("avx512_bf16")
+    encoder = il.load_encoder(berts[0])
+    lengths = [1, 10, 20]  # which make three batches
+    with torch.profiler.profile(record_shapes=True) as profile:
+        encoder.encode([["the"] * length for length in lengths])
+    layers = [layer for layer in encoder.network.modules() if isinstance(layer, torch.nn.Linear)]
+    casts = [event for event in profile.events() if event.name == "aten::_to_copy"]
+    square = [encoder.width, encoder.width]
+    assert sum(event.input_shapes[0] == square for event in casts) == len(layers)
+    with torch.no_grad():
+        assert encoder.network(torch.tensor([[2, 9, 3]])).last_hidden_state.dtype == torch.float32
+
+
 def test_a_language_model_stays_in_float32(processor, tiny):
     processor("avx512_bf16")
     model = tiny.model()

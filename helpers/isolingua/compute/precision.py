@@ -43,16 +43,6 @@ def pick_precision(device: str | torch.device) -> str:
     return chosen
 
 
-def cast_linear_weights(network: torch.nn.Module) -> None:
-    """Cast the linear layers' weights to bfloat16 once, as autocast would for every batch.
-
-    No copy is kept, so a network that rescales its weights as it runs, such as RWKV, sees them.
-    """
-    for layer in network.modules():
-        if type(layer) is torch.nn.Linear:
-            layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
-
-
 class _Float32Products(TorchFunctionMode):
     """Rounds a linear layer's inputs and output as autocast does, but multiplies in float32.
 
@@ -71,8 +61,12 @@ class _Float32Products(TorchFunctionMode):
 
 
 @contextmanager
-def bfloat16_autocast(device: torch.device) -> Iterator[None]:
-    """Run matrix products in bfloat16, whether or not the device has it."""
+def bfloat16_autocast(device: torch.device, cache_weights: bool) -> Iterator[None]:
+    """Run matrix products in bfloat16, whether or not the device has it.
+
+    With `cache_weights`, a weight is cast once in the block, not at every use. Autocast does that
+    only for weights that require gradients, and not in inference mode.
+    """
     products = nullcontext() if has_bfloat16(device) else _Float32Products()
-    with torch.autocast(device.type, torch.bfloat16), products:
+    with torch.autocast(device.type, torch.bfloat16, cache_enabled=cache_weights), products:
         yield

@@ -32,7 +32,7 @@ class LayerReader:
         if max(layers) < depth and fast_path_allowed():
             self.blocks = self._find_blocks(depth)
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def __call__(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         """Return the hidden states, of shape (layers, sentences, pieces, width)."""
         if self.blocks is None:
@@ -67,7 +67,7 @@ class LayerReader:
             self.network(ids, attention_mask=mask)
         return [states[layer] for layer in self.layers if layer in states]
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def _find_blocks(self, depth: int) -> torch.nn.ModuleList | None:
         """Find the list of blocks whose inputs are the network's hidden states, if there is one."""
         ids = torch.tensor([[0, 1, 2, 3], [3, 2, 1, 0]], device=self.network.device)

@@ -1,9 +1,9 @@
 """A Hugging Face model as an encoder of words."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 STAGE_VERSION = 1  # raise it when a change here changes the vectors
 TOP_FOUR = (-4, -3, -2, -1)  # the layers that are averaged by default
+Kept = TypeVar("Kept")
 
 
 class PieceVectors(NamedTuple):
@@ -65,6 +66,7 @@ class TransformerEncoder:
         self.layers = layer_numbers(layers, self.depth, spec.model)
 
         quirks = checked_once(self.checkpoint, "encoder", self._check)
+        self._has_fixed_weights = not quirks["changes_its_weights"]
         if quirks["needs_spaces"]:
             self.tokenizer = load_tokenizer(self.checkpoint)
         else:
@@ -107,13 +109,9 @@ class TransformerEncoder:
 
     @cached_property
     def network(self) -> "PreTrainedModel":
-        """The model with all its layers, on its device. Run it in `spec.precision`."""
-        from isolingua.compute.precision import cast_linear_weights
-
-        device = pick_device(self.spec.device)
-        if self.spec.precision == "bfloat16":
-            cast_linear_weights(self._loaded_network)
-        return self._loaded_network.to(device).requires_grad_(False)
+        """The model with all its layers, on its device. Its weights are always float32."""
+        network = self._loaded_network.to(pick_device(self.spec.device))
+        return network.requires_grad_(self.spec.precision == "bfloat16")  # see bfloat16_autocast
 
     @cached_property
     def _layer_reader(self) -> "LayerReader":
@@ -137,39 +135,45 @@ class TransformerEncoder:
 
     def encode_pieces(self, sentences: Sequence[Sequence[str]]) -> list[PieceVectors]:
         """Give a vector to each of the first `max_pieces` pieces of each sentence."""
-        found = dict(self._encode_in_batches(sentences))
-        return [found[index] for index in range(len(sentences))]
+        return self._encode_in_batches(sentences, lambda pieces: pieces)
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """Give each word a unit vector: the mean of its pieces in `encode_pieces`."""
-        found = {index: pieces.pooled() for index, pieces in self._encode_in_batches(sentences)}
-        return [found[index] for index in range(len(sentences))]
+        return self._encode_in_batches(sentences, PieceVectors.pooled)
 
     def _encode_in_batches(
-        self, sentences: Sequence[Sequence[str]]
-    ) -> Iterator[tuple[int, PieceVectors]]:
-        """Yield each sentence's index and piece vectors, in the order of the batches."""
+        self, sentences: Sequence[Sequence[str]], keep: Callable[[PieceVectors], Kept]
+    ) -> list[Kept]:
+        """Encode the sentences, and return what `keep` makes of each one's piece vectors."""
+        from isolingua.compute.precision import bfloat16_autocast
+
         sentences = as_word_lists(sentences)
         if not sentences:
-            return
+            return []
         split = self._splitter.split(sentences, self.max_pieces)
         rows = [pieces.ids for pieces in split]
         require_known_ids(rows, getattr(self._config, "vocab_size", None), self.spec.model)
-        for batch in length_batches([len(row) for row in rows], self.network.device.type):
-            states = self._run_network([rows[index] for index in batch])
-            for index, vectors in zip(batch, states, strict=True):
-                pieces = split[index]
-                yield index, PieceVectors(vectors[pieces.positions], pieces.words)
+        device = self.network.device
+        # One block for all the batches, since autocast forgets its cast weights at the end of it.
+        precision: AbstractContextManager[None] = nullcontext()
+        if self.spec.precision == "bfloat16":
+            precision = bfloat16_autocast(device, cache_weights=self._has_fixed_weights)
+        kept = {}
+        with inference(device.type), precision:
+            for batch in length_batches([len(row) for row in rows], device.type):
+                states = self._run_network([rows[index] for index in batch])
+                for index, vectors in zip(batch, states, strict=True):
+                    pieces = split[index]
+                    kept[index] = keep(PieceVectors(vectors[pieces.positions], pieces.words))
+        return [kept[index] for index in range(len(rows))]
 
     def _run_network(self, rows: list[list[int]]) -> np.ndarray:
         """Run the network on one batch of token ids, and average the chosen layers.
 
-        Every vector is computed here. The result is float32, of shape (sentences, pieces, width).
+        The result is float32, of shape (sentences, pieces, width).
         """
         import torch
         from torch.nn.utils.rnn import pad_sequence
-
-        from isolingua.compute.precision import bfloat16_autocast
 
         if not any(rows):
             return np.empty((len(rows), 0, self.width), np.float32)
@@ -180,16 +184,14 @@ class TransformerEncoder:
         tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
         ids = pad_sequence(tensors, batch_first=True, padding_value=padding)
         mask = pad_sequence([torch.ones_like(row) for row in tensors], batch_first=True)
-        in_bfloat16 = self.spec.precision == "bfloat16"
-        with inference(device.type), bfloat16_autocast(device) if in_bfloat16 else nullcontext():
-            states = self._layer_reader(ids.to(device), mask.to(device))
+        states = self._layer_reader(ids.to(device), mask.to(device))
         return states.float().mean(0).cpu().numpy()
 
 
 def _changes_its_weights(network: "PreTrainedModel") -> bool:
     """Test whether the first forward pass rescales the linear layers, as RWKV's does.
 
-    That is part of `key`, which stored anchors hold. The pass also shows that the network runs.
+    A copy of such a network's weights, made before that pass, would give wrong vectors.
     """
     import torch
 
