@@ -10,12 +10,13 @@ from isolingua.io.text import read_lines
 from isolingua.text.checks import check_corpus
 from isolingua.text.corpus import Corpus
 from isolingua.text.link_checks import check_links
+from isolingua.text.screening import screen_corpus
 
 pytestmark = pytest.mark.slow
 
 BOOK = {
     "de": ["wmt-news", "tatoeba", "ted", "paracrawl-sample", "mt-geneval", "mucow"],
-    "nl": ["tatoeba", "ted", "paracrawl-sample", "ntrex"],
+    "nl": ["tatoeba", "tatoeba-more", "ted", "paracrawl-sample", "ntrex", "europarl-sample"],
     "ar": ["tatoeba", "mt-geneval", "tico19", "ntrex"],
 }
 
@@ -35,10 +36,19 @@ def columns(path, *numbers, separator="\t"):
     return [[row[number] for row in rows] for number in numbers]
 
 
+def assert_clean(corpus, tokenizer, name):
+    """A clean corpus has no finding, is not refused, and loses just its exact duplicates."""
+    assert not check_corpus(corpus, tokenizer), name
+    pairs = [pair for pair in zip(corpus.source, corpus.target, strict=True) if all(pair)]
+    left_out = ~screen_corpus(corpus, tokenizer).kept
+    assert left_out.sum() == len(pairs) - len(set(pairs)), name
+    print("clean", name, len(corpus), left_out.sum())
+
+
 @pytest.mark.parametrize("language", BOOK)
 def test_the_books_corpora_are_clean_together_and_alone(mirror, language):
     for names in [BOOK[language], *([name] for name in BOOK[language])]:
-        assert not check_corpus(load_corpus(names, "en", language), "words"), names
+        assert_clean(load_corpus(names, "en", language), "words", names)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +64,7 @@ def test_multi_parallel_sets_are_clean_in_every_language(mirror, english, others
     source = lines(mirror, english)
     for path in files(mirror, others):
         if not path.match(english):
-            assert not check_corpus(il.read_parallel(source, path), "icu"), path
+            assert_clean(il.read_parallel(source, path), "icu", path)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +81,7 @@ def test_multi_parallel_sets_are_clean_in_every_language(mirror, english, others
 )
 def test_raw_files_with_their_natural_repeats_are_clean(mirror, pattern, other):
     for path in files(mirror, pattern):
-        assert not check_corpus(il.read_parallel(path, path.with_suffix(other)), "words"), path
+        assert_clean(il.read_parallel(path, path.with_suffix(other)), "words", path)
 
 
 @pytest.mark.parametrize(
@@ -79,13 +89,13 @@ def test_raw_files_with_their_natural_repeats_are_clean(mirror, pattern, other):
 )
 def test_raw_tables_are_clean(mirror, pattern, first):
     for path in files(mirror, pattern):
-        assert not check_corpus(Corpus(*columns(path, first, first + 1)), "words"), path
+        assert_clean(Corpus(*columns(path, first, first + 1)), "words", path)
 
 
 @pytest.mark.parametrize("pair", [("ces", "slk"), ("spa", "por"), ("dan", "swe"), ("bul", "rus")])
 def test_close_languages_are_not_one_language(mirror, pair):
     source, target = [lines(mirror, f"{code}_*.devtest") for code in pair]
-    assert not check_corpus(Corpus(source, target))
+    assert_clean(Corpus(source, target, languages=pair), "words", pair)
 
 
 def test_two_german_references_are_one_language(mirror):
@@ -100,8 +110,9 @@ def memory(mirror, language, folder):
     return il.read_parallel(path, languages=("en", language))
 
 
-def test_the_chinese_memory_is_clean(mirror, tmp_path):
-    assert not check_corpus(memory(mirror, "zh", tmp_path), "icu")
+@pytest.mark.parametrize("language", ["ar", "es", "ru", "zh"])
+def test_the_other_memories_are_clean(mirror, tmp_path, language):
+    assert_clean(memory(mirror, language, tmp_path), "icu", language)
 
 
 def test_the_french_memory_has_one_stretch_of_wrongly_paired_units(mirror, tmp_path):
@@ -110,7 +121,9 @@ def test_the_french_memory_has_one_stretch_of_wrongly_paired_units(mirror, tmp_p
     assert corpus.target[700].startswith("Par exemple, en Allemagne, des affiches")
     findings = check_corpus(corpus, "icu")
     assert findings.kinds == ["not parallel"]
-    assert 400 < findings[0].evidence["first_line"] < 700 < findings[0].evidence["last_line"] < 800
+    kept = screen_corpus(corpus, "icu").kept
+    assert not kept[462:735].any()
+    assert (~kept).sum() < 290
 
 
 def test_gold_links_are_quiet(mirror, tmp_path):
@@ -121,5 +134,5 @@ def test_gold_links_are_quiet(mirror, tmp_path):
         assert not check_links(corpus, il.read_links(tmp_path / "links", corpus)), path
     for path in files(mirror, "*.src-tgt"):
         corpus = il.read_parallel(path)
-        assert not check_corpus(corpus, "spaces"), path
+        assert_clean(corpus, "spaces", path)
         assert not check_links(corpus, il.read_links(path.with_suffix(".gold"), corpus, base=1))

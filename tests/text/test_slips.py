@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from isolingua.datasets.corpora import load_corpus
@@ -106,7 +107,9 @@ FAULTS = {
 
 
 def slips_of(corpus):
-    return find_slips(measure_lines(corpus.source), measure_lines(corpus.target))
+    return find_slips(
+        measure_lines(corpus.source), measure_lines(corpus.target), np.arange(len(corpus))
+    )
 
 
 @pytest.mark.slow

@@ -1,29 +1,23 @@
 """Check a corpus for faults that do not show in reading its files, such as slipped lines."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from isolingua.arguments import as_strings, type_checked
+from isolingua.text.copies import describe_duplicates, find_untranslated_copies, mark_duplicates
 from isolingua.text.corpus import Corpus, require_equal_lengths
-from isolingua.text.findings import Finding, Findings, quote
-from isolingua.text.language_checks import (
-    SampledWords,
-    find_identical_pairs,
-    find_same_language,
-    find_swapped_sides,
-)
-from isolingua.text.length_model import WINDOW
+from isolingua.text.findings import Finding, Findings
+from isolingua.text.language_checks import SampledWords, find_same_language
 from isolingua.text.line_features import LineFeatures, measure_lines
 from isolingua.text.mojibake import find_mojibake, refuse_mojibake
 from isolingua.text.slips import find_slips
+from isolingua.text.swaps import find_misplaced_languages
 from isolingua.text.unsegmented import find_unsegmented_lines
 from isolingua.text.words import require_tokenizer
 
-# Clean corpora repeat short sentences and lack the odd translation. A fault passes both its limits.
-MIN_COPIES = 20
-MIN_COPIED_SHARE = 0.1
+# Clean corpora lack the odd translation. A fault passes both limits.
 MIN_EMPTY = 10
 MIN_EMPTY_SHARE = 0.05
 
@@ -34,26 +28,6 @@ def sides_of(corpus: Corpus) -> tuple[list[str], list[str]]:
     target = as_strings("corpus.target", corpus.target)
     require_equal_lengths(source, target)
     return source, target
-
-
-def _find_copies(source: Sequence[str], target: Sequence[str]) -> list[Finding]:
-    """Report it if many pairs repeat another. Their hashes clear most corpora in little memory."""
-    hashes = np.fromiter(map(hash, zip(source, target, strict=True)), np.int64, len(source))
-    min_copies = max(MIN_COPIES, MIN_COPIED_SHARE * len(source))
-    if np.count_nonzero(np.diff(np.sort(hashes)) == 0) < min_copies:
-        return []
-    counts = Counter(pair for pair in zip(source, target, strict=True) if all(pair))
-    copies = counts.total() - len(counts)
-    if copies < min_copies:
-        return []
-    originals = sum(count > 1 for count in counts.values())
-    commonest, times = counts.most_common(1)[0]
-    share = copies / len(source)
-    message = (
-        f"{copies:,} pairs ({share:.0%}) are copies of {originals:,} of the others, and outweigh "
-        f"the rest; {quote(commonest[0])} occurs {times:,} times. Keep each pair once"
-    )
-    return [Finding("copies", message, {"count": copies, "share": share, "originals": originals})]
 
 
 def _find_empty_sides(source: LineFeatures, target: LineFeatures) -> list[Finding]:
@@ -73,22 +47,55 @@ def _find_empty_sides(source: LineFeatures, target: LineFeatures) -> list[Findin
     return [Finding("empty sides", message, evidence)]
 
 
-def _find_language_faults(source: Sequence[str], target: Sequence[str]) -> list[Finding]:
-    """Check the languages. Identical and swapped pairs come first: they too share common words."""
-    sample = SampledWords(source, target)
-    found = find_identical_pairs(source, target) + find_swapped_sides(sample)
-    return found or find_same_language(sample)
+@dataclass(frozen=True)
+class Inspection:
+    """The findings in a corpus, and which pairs have text on both sides or repeat another."""
+
+    findings: Findings
+    has_text: np.ndarray
+    is_duplicate: np.ndarray
 
 
-def _drop_side_effects_of_swaps(found: list[Finding]) -> list[Finding]:
-    """Drop a short `not parallel` stretch if sides are swapped, which upsets nearby lengths."""
-    if all(finding.kind != "swapped sides" for finding in found):
-        return found
-    return [
-        finding
-        for finding in found
-        if finding.kind != "not parallel" or int(finding.evidence["count"]) > 2 * WINDOW
-    ]
+def _inspect(source: list[str], target: list[str], tokenizer: str | None) -> Inspection:
+    """Run the checks. Each skips the pairs that those before it condemn, which would mislead it."""
+    source_features = measure_lines(source)
+    target_features = measure_lines(target)
+    has_text = (source_features.lengths > 0) & (target_features.lengths > 0)
+    is_duplicate = mark_duplicates(source, target, has_text)
+    found = describe_duplicates(source, is_duplicate)
+
+    def usable() -> np.ndarray:
+        is_usable = has_text & ~is_duplicate
+        for finding in found:
+            is_usable[finding.pairs] = False
+        return is_usable
+
+    found += find_mojibake(source, "source")
+    found += find_mojibake(target, "target")
+    found += find_untranslated_copies(source, source_features, target_features, usable())
+    differs = source_features.letter_hashes != target_features.letter_hashes
+    found += find_misplaced_languages(source, target, usable() & differs)
+    found += find_same_language(SampledWords(source, target, usable() & differs))
+    found += _find_empty_sides(source_features, target_features)
+    source_features = source_features.emptied(usable())
+    target_features = target_features.emptied(usable())
+    found += find_slips(source_features, target_features, np.flatnonzero(~is_duplicate))
+    found += find_unsegmented_lines(source, source_features, "source", tokenizer)
+    found += find_unsegmented_lines(target, target_features, "target", tokenizer)
+    return Inspection(Findings(len(source), tuple(found)), has_text, is_duplicate)
+
+
+# Keyed by a hash, so that it does not keep the text alive.
+_last_inspection: dict[int, Inspection] = {}
+
+
+def inspect_pairs(source: list[str], target: list[str], tokenizer: str | None) -> Inspection:
+    """Run the checks, unless they last ran on the same text, as they do to align it."""
+    key = hash((tuple(source), tuple(target), tokenizer))
+    inspection = _last_inspection.get(key) or _inspect(source, target, tokenizer)
+    _last_inspection.clear()
+    _last_inspection[key] = inspection
+    return inspection
 
 
 @type_checked
@@ -115,25 +122,19 @@ def check_corpus(corpus: Corpus, tokenizer: str | None = None) -> Findings:
     """
     if tokenizer is not None:
         require_tokenizer(tokenizer)
-    source, target = sides_of(corpus)
-    source_features = measure_lines(source)
-    target_features = measure_lines(target)
-    found = find_slips(source_features, target_features)
-    found += _find_language_faults(source, target)
-    found = _drop_side_effects_of_swaps(found)
-    found += _find_copies(source, target)
-    found += _find_empty_sides(source_features, target_features)
-    found += find_mojibake(source, "source")
-    found += find_mojibake(target, "target")
-    found += find_unsegmented_lines(source, source_features, "source", tokenizer)
-    found += find_unsegmented_lines(target, target_features, "target", tokenizer)
-    return Findings(len(source), tuple(found))
+    return inspect_pairs(*sides_of(corpus), tokenizer).findings
+
+
+def refuse_wrong_encoding(source: Sequence[str], target: Sequence[str], findings: Findings) -> None:
+    """Raise an `InputError` if a side is garbled in more than a few scattered lines."""
+    if "mojibake" in findings.kinds:
+        refuse_mojibake(source, "source")
+        refuse_mojibake(target, "target")
 
 
 def warn_about_corpus(corpus: Corpus, tokenizer: str | None = None) -> None:
-    """Check a corpus before work on it: refuse garbled text, and warn of any other finding."""
-    findings = check_corpus(corpus, tokenizer)
-    if "mojibake" in findings.kinds:
-        refuse_mojibake(list(corpus.source), "source")
-        refuse_mojibake(list(corpus.target), "target")
+    """Check a corpus of which every pair gets links: refuse a wrong encoding, warn of the rest."""
+    source, target = sides_of(corpus)
+    findings = inspect_pairs(source, target, tokenizer).findings
+    refuse_wrong_encoding(source, target, findings)
     findings.warn()

@@ -4,6 +4,8 @@ import html
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from isolingua.errors import warn
 
 Evidence = Mapping[str, int | float | str]
@@ -18,11 +20,14 @@ class Finding:
         message: A sentence that describes it and says what to do.
         evidence: The figures in that sentence, by name. Lines count from 1, and a `share` runs
             from 0 to 1.
+        pairs: The positions, from 0, of the pairs that are surely at fault. Lexicons and anchors
+            leave them out.
     """
 
     kind: str
     message: str
     evidence: Evidence = field(default_factory=dict)
+    pairs: np.ndarray = field(default_factory=lambda: np.arange(0), compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}"

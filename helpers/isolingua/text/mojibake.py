@@ -5,12 +5,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
+import numpy as np
+
 from isolingua.errors import InputError
 from isolingua.text.findings import Evidence, Finding, quote
 from isolingua.text.line_features import sample_lines
 
 # Crawled text always has the odd garbled line, so fewer than this share of lines go unreported.
-MIN_REPORTED_SHARE = 0.01
+MIN_REPORTED_SHARE = 0.0025
+# From this share on, the file's encoding is wrong if most non-ASCII lines are garbled.
+MIN_MISREAD_SHARE = 0.01
 # From this share on, garbled words are common enough to enter a lexicon, whatever the cause.
 MIN_REFUSED_SHARE = 0.05
 
@@ -42,7 +46,7 @@ def _is_misread_utf8(line: str, encoding: str) -> bool:
     return not _IMPLAUSIBLE.search(repaired)
 
 
-# Each way to garble text, with the test of a line. The first that fits is reported.
+# Each way to garble text, with the test of a line. The likeliest come first.
 GARBLINGS: dict[str, Callable[[str], object]] = {
     "UTF-8 that was read as Windows-1252 or Latin-1": partial(_is_misread_utf8, encoding="cp1252"),
     "UTF-8 that was read as Windows-1250": partial(_is_misread_utf8, encoding="cp1250"),
@@ -67,8 +71,8 @@ def _sample_garblings(lines: Sequence[str]) -> Iterator[tuple[str, bool]]:
     for cause, is_garbled in GARBLINGS.items():
         count = sum(1 for line in candidates if is_garbled(line))
         if count > 0 and count >= MIN_REPORTED_SHARE * len(sample):
-            is_scattered = count < MIN_REFUSED_SHARE * len(sample) and count < len(candidates) / 2
-            yield cause, is_scattered
+            limit = MIN_REFUSED_SHARE if count < len(candidates) / 2 else MIN_MISREAD_SHARE
+            yield cause, count < limit * len(sample)
 
 
 def _describe(lines: Sequence[str], side: str, cause: str) -> Finding:
@@ -82,14 +86,19 @@ def _describe(lines: Sequence[str], side: str, cause: str) -> Finding:
         f"{first + 1:,} ({quote(example)}); check the `encoding`, or get the file again"
     )
     evidence: Evidence = {"side": side, "count": len(garbled), "first_line": first + 1}
-    return Finding("mojibake", message, evidence)
+    return Finding("mojibake", message, evidence, np.array(garbled))
 
 
 def find_mojibake(lines: Sequence[str], side: str) -> list[Finding]:
-    """Report the first way in which the lines are garbled, if any."""
+    """Report each way in which the lines are garbled. Lines that fit two count under the first."""
+    found = []
+    explained: set[int] = set()
     for cause, _ in _sample_garblings(lines):
-        return [_describe(lines, side, cause)]
-    return []
+        finding = _describe(lines, side, cause)
+        if not explained.issuperset(finding.pairs.tolist()):
+            explained.update(finding.pairs.tolist())
+            found.append(finding)
+    return found
 
 
 def refuse_mojibake(lines: Sequence[str], side: str) -> None:

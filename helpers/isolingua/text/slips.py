@@ -5,7 +5,7 @@ search finds the offsets between source and target at which it scores best. A st
 well at no offset is not parallel.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +22,8 @@ SWITCH_COST = 8.0  # what the search pays for a change of offset
 MIN_GAIN = 20.0  # of a slipped stretch at its offset, over the stretch as it is paired
 MIN_GAIN_AT_END = 12.0  # the same for one that runs to the end, which chance has fewer ways to fake
 MIN_SCORE = 8.0  # of a slipped stretch at its offset
+SOUND_SCORE = 15.0  # a fault reaches as far as the nearest stretch that scores so much as paired
+EDGE = 3  # and so many lines into it, since wrong pairs at its edge may fit by chance
 
 NEAR_OFFSETS = 12  # all offsets up to this are tried
 FAR_OFFSETS = 12  # and this many more, from the peaks of the cross-correlation
@@ -138,16 +140,26 @@ def _search_stretch(
     return slips
 
 
-def _find_suspect_stretches(source: LengthProfile, target: LengthProfile) -> list[tuple[int, int]]:
+def _find_suspect_stretches(scores: np.ndarray) -> list[tuple[int, int]]:
     """Find the stretches that score badly as paired. Add a margin, and join those that meet."""
-    count = len(source.lengths)
     suspects: list[tuple[int, int]] = []
-    for start, stop in find_runs(-pair_scores(source, target, 0, count, 0), SUSPECT_LOSS):
+    for start, stop in find_runs(-scores, SUSPECT_LOSS):
         start = max(start - MARGIN, 0)
         if suspects and start <= suspects[-1][1]:
             start = suspects.pop()[0]
-        suspects.append((start, min(stop + MARGIN, count)))
+        suspects.append((start, min(stop + MARGIN, len(scores))))
     return suspects
+
+
+def _extend_to_sound_text(is_faulty: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Return the faulty lines, with all around them that are not shown to be paired rightly."""
+    is_doubtful = np.ones(len(scores), dtype=bool)
+    for start, stop in find_runs(scores, SOUND_SCORE):
+        is_doubtful[start:stop] = False
+    is_doubtful |= is_faulty
+    stretches = np.cumsum(~is_doubtful)  # a number that the lines of one doubtful stretch share
+    is_reached = is_doubtful & np.isin(stretches, stretches[is_faulty])
+    return np.flatnonzero(np.convolve(is_reached, np.ones(2 * EDGE + 1), mode="same"))
 
 
 def _merge_slips(slips: list[_Slip]) -> list[_Slip]:
@@ -161,16 +173,18 @@ def _merge_slips(slips: list[_Slip]) -> list[_Slip]:
     return joined
 
 
-def _describe_slips(source: LengthProfile, target: LengthProfile, slips: list[_Slip]) -> Finding:
+def _describe_slips(
+    source: LengthProfile, target: LengthProfile, slips: list[_Slip], numbers: np.ndarray
+) -> Finding:
     """Describe the first slip in full, and say where the others begin."""
-    count = len(source.lengths)
     slip = slips[0]
     lines = np.arange(slip.start, slip.stop)
     as_paired = length_correlation(source, target, lines)
     when_shifted = length_correlation(source, target, lines, slip.offset)
-    to_the_end = slip.runs_to(count)
-    first_line = max(slip.start + min(slip.offset, 0), 0) + 1  # the earlier, of the two files
-    end = "the end" if to_the_end else f"about line {slip.stop:,}"
+    to_the_end = slip.runs_to(len(numbers))
+    first_line = int(numbers[max(slip.start + min(slip.offset, 0), 0)])  # in the earlier file
+    last_line = int(numbers[-1 if to_the_end else slip.stop - 1])
+    end = "the end" if to_the_end else f"about line {last_line:,}"
     distance = "1 line" if abs(slip.offset) == 1 else f"{abs(slip.offset):,} lines"
     direction = "later" if slip.offset > 0 else "earlier"
     message = (
@@ -179,13 +193,13 @@ def _describe_slips(source: LengthProfile, target: LengthProfile, slips: list[_S
         f"and at {as_paired:.2f} as paired); look for a missing, extra or split line"
     )
     if len(slips) > 1:
-        starts = ", ".join(f"{other.start + 1:,}" for other in slips[1:6])
+        starts = ", ".join(f"{numbers[other.start]:,}" for other in slips[1:6])
         more = f" and {len(slips) - 6:,} more" if len(slips) > 6 else ""
         message += f". Further slips begin at about line {starts}{more}"
         message += f", with {sum(other.stop - other.start for other in slips):,} pairs in all"
     evidence = {
         "first_line": first_line,
-        "last_line": count if to_the_end else slip.stop,
+        "last_line": last_line,
         "offset": slip.offset,
         "correlation": as_paired,
         "shifted_correlation": when_shifted,
@@ -209,10 +223,12 @@ def _are_unrelated(source: LengthProfile, target: LengthProfile, lines: np.ndarr
     )
 
 
-def _describe_unrelated(source: LengthProfile, target: LengthProfile, lines: np.ndarray) -> Finding:
+def _describe_unrelated(
+    source: LengthProfile, target: LengthProfile, lines: np.ndarray, numbers: np.ndarray
+) -> Finding:
     correlation = length_correlation(source, target, lines)
-    first_line = int(lines[0]) + 1
-    last_line = int(lines[-1]) + 1
+    first_line = int(numbers[lines[0]])
+    last_line = int(numbers[lines[-1]])
     message = (
         f"{len(lines):,} pairs from about line {first_line:,} to about line {last_line:,} do not "
         f"look like translations at any offset (lengths correlate at {correlation:.2f}, where "
@@ -227,28 +243,38 @@ def _describe_unrelated(source: LengthProfile, target: LengthProfile, lines: np.
     return Finding("not parallel", message, evidence)
 
 
-def find_slips(source_features: LineFeatures, target_features: LineFeatures) -> list[Finding]:
-    """Report the lines that have slipped, and those that match at no offset."""
-    if len(source_features.lengths) < MIN_PAIRS:
+def find_slips(
+    source_features: LineFeatures, target_features: LineFeatures, positions: np.ndarray
+) -> list[Finding]:
+    """Report, among the pairs at these positions, those that have slipped or match at no offset."""
+    if len(positions) < MIN_PAIRS:
         return []
-    source = LengthProfile(source_features)
-    target = LengthProfile(target_features)
+    source = LengthProfile(source_features.select(positions))
+    target = LengthProfile(target_features.select(positions))
+    scores = pair_scores(source, target, 0, len(positions), 0)
     slips = []
-    unrelated = []
-    for start, stop in _find_suspect_stretches(source, target):
+    is_slipped = np.zeros(len(positions), dtype=bool)
+    is_unrelated = np.zeros(len(positions), dtype=bool)
+    for start, stop in _find_suspect_stretches(scores):
         found = _search_stretch(source, target, start, stop)
         slips += found
         unexplained = np.ones(stop - start, dtype=bool)
         for slip in found:
+            is_slipped[slip.start : slip.stop] = True
             # The lines that a far slip has skipped lie before it, and have no translation.
             first = max(slip.start - abs(slip.offset) - start, 0)
             unexplained[first : slip.stop + abs(slip.offset) - start] = False
+        unexplained[: MARGIN if start > 0 else 0] = False
+        unexplained[stop - start - (MARGIN if stop < len(scores) else 0) :] = False
         lines = start + np.flatnonzero(unexplained)
-        if _are_unrelated(source, target, lines):
-            unrelated.append(lines)
+        is_unrelated[lines] = _are_unrelated(source, target, lines)
     findings = []
     if slips:
-        findings.append(_describe_slips(source, target, _merge_slips(slips)))
-    if unrelated:
-        findings.append(_describe_unrelated(source, target, np.concatenate(unrelated)))
+        finding = _describe_slips(source, target, _merge_slips(slips), positions + 1)
+        lines = _extend_to_sound_text(is_slipped, scores)
+        findings.append(replace(finding, pairs=positions[lines]))
+    if is_unrelated.any():
+        lines = _extend_to_sound_text(is_unrelated, scores)
+        finding = _describe_unrelated(source, target, lines, positions + 1)
+        findings.append(replace(finding, pairs=positions[lines]))
     return findings

@@ -50,4 +50,6 @@ def find_unsegmented_lines(
     if tokenizer != "icu":
         message += '; only tokenizer="icu" splits such lines into words'
     evidence: Evidence = {"side": side, "count": len(found), "first_line": found[0] + 1}
-    return [Finding("unsegmented lines", message, evidence)]
+    # A side that merely starts in another script may be sound, if the tokenizer can split it.
+    faulty = np.array(found if is_minority or needs_spaces else [], dtype=np.int64)
+    return [Finding("unsegmented lines", message, evidence, faulty)]
