@@ -28,6 +28,7 @@ settings.load_profile("quick")
 def shared_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ISOLINGUA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("OMP_NUM_THREADS", "1")  # for the kernels and workers that tests start
         patch.setenv("ISOLINGUA_PRECISION", "float32")  # so that every machine gives one result
         yield
