@@ -54,7 +54,7 @@ def test_true_links_and_parts_of_them_are_quiet(corpus, tokenizer):
 @pytest.mark.parametrize(("made", "read"), [("spaces", "words"), ("words", "spaces")])
 def test_links_in_range_but_for_other_words_are_found(corpus, made, read):
     links = read_as(true_links(corpus, made), corpus, read)
-    with pytest.warns(il.InputWarning, match=f'read by tokenizer="{read}", but fit "{made}"'):
+    with pytest.raises(il.InputError, match=f'read by tokenizer="{read}", but fit "{made}"'):
         warn_about_links(corpus, links)
 
 

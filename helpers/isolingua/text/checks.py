@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from isolingua.arguments import as_strings, type_checked
+from isolingua.errors import warn
 from isolingua.text.copies import describe_duplicates, find_untranslated_copies, mark_duplicates
 from isolingua.text.corpus import Corpus, require_equal_lengths
 from isolingua.text.findings import Finding, Findings
@@ -103,7 +104,8 @@ def check_corpus(corpus: Corpus, tokenizer: str | None = None) -> Findings:
     """Check parallel text for faults, and give the evidence for each. It needs no model.
 
     It finds slipped lines, text that is not parallel, one language on both sides, swapped sides,
-    copies, empty sides, mojibake and unsegmented lines.
+    copies, empty sides, mojibake and unsegmented lines. `build_lexicon` and `build_anchors` leave
+    out the pairs that are surely at fault, which each finding lists.
 
     Args:
         corpus: The text to check.
@@ -137,4 +139,6 @@ def warn_about_corpus(corpus: Corpus, tokenizer: str | None = None) -> None:
     source, target = sides_of(corpus)
     findings = inspect_pairs(source, target, tokenizer).findings
     refuse_wrong_encoding(source, target, findings)
-    findings.warn()
+    for finding in findings:
+        note = " (lexicons and anchors leave these pairs out)"
+        warn(str(finding) + (note if len(finding.pairs) else ""))

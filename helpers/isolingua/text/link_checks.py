@@ -246,5 +246,6 @@ def check_links(corpus: Corpus, links: Links) -> Findings:
 
 
 def warn_about_links(corpus: Corpus, links: Links) -> None:
-    """Give each finding of `check_links` as an `InputWarning`."""
-    check_links(corpus, links).warn()
+    """Raise an `InputError` if `check_links` finds that the links join the wrong words."""
+    for finding in check_links(corpus, links):
+        raise InputError(str(finding))

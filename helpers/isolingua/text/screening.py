@@ -63,7 +63,7 @@ def screen_corpus(
     if faulty.total() > MAX_FAULTY_SHARE * distinct:
         raise InputError(
             f"{faulty.total():,} of the corpus's {distinct:,} distinct pairs cannot be used, "
-            f"which is more than half. {'. '.join(reasons)}"
+            f"which is more than half; {' | '.join(reasons)}"
         )
 
     labels = languages or corpus.languages or (None, None)
