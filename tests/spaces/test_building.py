@@ -84,8 +84,9 @@ def test_odd_words_do_not_shift_the_later_ones(berts):
 
 
 def test_an_uncased_model_does_not_merge_accented_words(berts):
-    corpus = il.read_parallel([("schön", "river"), ("schon", "house")] * 5)
-    anchors = build_anchors(corpus, il.align(corpus), berts[0], berts[0], subwords=True)
+    corpus = il.read_parallel([("schön", "river"), ("schon", "house")])
+    links = il.align(corpus)
+    anchors = build_anchors(corpus, links, berts[0], berts[0], subwords=True, min_count=1)
     assert sorted(anchors.words.table["word"]) == ["schon", "schön"]
 
 
@@ -180,10 +181,35 @@ def test_two_runs_on_one_cache_share_the_work(corpus, links, berts, shards):
 
 def test_changed_text_is_never_answered_from_the_cache(berts):
     def source_vectors(article):
-        corpus = il.read_parallel([(f"{article} house", "das Haus"), ("house", "Haus")] * 5)
-        return build_anchors(corpus, il.align(corpus), *berts).words.x
+        corpus = il.read_parallel([(f"{article} house", "das Haus"), ("house", "Haus")])
+        return build_anchors(corpus, il.align(corpus), *berts, min_count=1).words.x
 
     assert not np.array_equal(source_vectors("the"), source_vectors("a"))
+
+
+def test_the_precision_is_in_the_key_and_the_signature(
+    corpus, links, berts, gold, tmp_path, monkeypatch
+):
+    mappings = {}
+    for precision in ("bfloat16", "float32"):
+        monkeypatch.setenv("ISOLINGUA_PRECISION", precision)
+        anchors = build_anchors(corpus, links, *berts, quota=1)
+        mappings[precision] = il.fit_mapping(anchors, exclude=gold)
+    assert not np.array_equal(mappings["bfloat16"].pairs.x, mappings["float32"].pairs.x)
+    assert "|bfloat16|" in il.evaluate(mappings["bfloat16"], gold).signature
+    assert "float" not in il.evaluate(mappings["float32"], gold).signature
+    mappings["bfloat16"].save(tmp_path / "mapping")
+    assert len(il.load_mapping(tmp_path / "mapping").translate("river", "the river")) == 5
+
+
+def test_ready_tokens_are_not_answered_from_the_cache_of_their_text(berts):
+    def source_words(corpus):
+        links = il.Links(np.array([0]), np.array([0]), np.array([0]), 1, "words")
+        anchors = build_anchors(corpus, links, *berts, min_count=1, subwords=True)
+        return anchors.words.table["word"].tolist()
+
+    assert source_words(il.read_parallel(["two-week trip"], ["Reise"])) == ["two"]
+    assert source_words(il.read_parallel([["two-week", "trip"]], [["Reise"]])) == ["two-week"]
 
 
 @pytest.mark.parametrize("function", [build_anchors, plan_anchors])
@@ -212,16 +238,17 @@ def test_an_unknown_device_is_refused(corpus, links, berts, empty_cache):
 
 def test_options_are_converted_from_text(corpus, links, berts):
     plan = plan_anchors(corpus, links, *berts, quota="5", subwords="true", layers=("1", 2))
-    assert plan.options == AnchorOptions(quota=5, subwords=True, layers=[1, 2])
+    assert plan.options == AnchorOptions(quota=5, subwords=True, layers=[1, 2], stop_words="en")
 
 
 @pytest.mark.parametrize("function", [build_anchors, plan_anchors])
 def test_the_signature_has_every_option_with_its_default(function):
     defaults = {}
+    outside = ("device", "scheduler", "allow_swapped")
     for name, parameter in inspect.signature(function).parameters.items():
         assert parameter.annotation is not parameter.empty
         assert parameter.kind is not parameter.VAR_KEYWORD
-        if parameter.kind is parameter.KEYWORD_ONLY and name not in ("device", "scheduler"):
+        if parameter.kind is parameter.KEYWORD_ONLY and name not in outside:
             defaults[name] = parameter.default
     assert defaults == AnchorOptions().model_dump()
 

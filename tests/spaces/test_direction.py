@@ -1,6 +1,5 @@
 """A dictionary that runs from the target language to the source."""
 
-import warnings
 from collections import Counter
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ import pytest
 import isolingua as il
 from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.dictionaries import load_dictionary
-from isolingua.spaces.direction import wrong_direction
+from isolingua.spaces.direction import require_direction
 from isolingua.text.words import tokenize
 
 
@@ -47,13 +46,11 @@ def full_dictionary(anchors):
     return dict(zip(table["word"], table["translation"], strict=True))
 
 
-def test_a_score_on_the_words_spelt_alike_comes_with_both_counts(names):
+def test_a_test_of_which_only_the_words_spelt_alike_fit_is_refused_with_both_counts(names):
     test = {word: right for word, right in full_dictionary(names).items() if word.endswith("7")}
     mapping = il.fit_mapping(names, exclude=test)
-    with pytest.warns(
-        il.InputWarning, match="wrong direction.* covers 15 .* reversed 20 .*0 and 5"
-    ):
-        assert il.evaluate(mapping, turned(test)).queries == 15
+    with pytest.raises(il.InputError, match="wrong direction.* covers 15 .* reversed 20 .*0 and 5"):
+        il.evaluate(mapping, turned(test))
 
 
 @pytest.mark.parametrize("queries", [None, ["e7"], ["f7"]])
@@ -68,20 +65,8 @@ def test_one_entry_is_enough_if_nothing_fits_as_given(planted):
         il.evaluate(il.fit_mapping(planted), {"F7": "E7"})
 
 
-def test_a_seed_dictionary_that_still_confirms_many_anchors_gets_a_warning(names):
-    with pytest.warns(il.InputWarning, match="wrong direction.* covers 150 .* reversed 200"):
-        il.fit_mapping(names, dictionary=turned(full_dictionary(names)))
-
-
-def test_a_seed_dictionary_that_confirms_few_anchors_gets_one_warning(names):
-    seeds = dict(list(full_dictionary(names).items())[130:])
-    with pytest.warns(il.InputWarning, match="only 20 anchors.*wrong direction") as caught:
-        il.fit_mapping(names, dictionary=turned(seeds))
-    assert len(caught) == 1
-
-
 def test_a_seed_dictionary_that_confirms_no_anchor_is_refused(planted, held_out):
-    with pytest.raises(il.InputError, match="found 0 anchors.*wrong direction.*reversed 20"):
+    with pytest.raises(il.InputError, match="wrong direction.*reversed 20"):
         il.fit_mapping(planted, dictionary=turned(held_out))
 
 
@@ -89,10 +74,8 @@ def test_words_spelt_alike_raise_no_alarm(names):
     dictionary = full_dictionary(names)
     only_names = {word: word for word in dictionary if word.startswith("name")}
     both_ways = dictionary | turned(dictionary)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", il.InputWarning)
-        for seeds in (dictionary, only_names, both_ways):
-            assert len(il.fit_mapping(names, dictionary=seeds).fitted) >= 150
+    for seeds in (dictionary, only_names, both_ways):
+        assert len(il.fit_mapping(names, dictionary=seeds).fitted) >= 150
 
 
 def test_a_dictionary_of_other_languages_is_not_called_reversed(planted):
@@ -112,8 +95,9 @@ def check_both_ways(planted, corpus, dictionaries, language, vocabulary_size):
     anchors = with_words(planted, source_words, target_words)
     for part in ("train", "test"):
         dictionary = load_dictionary(dictionaries, part, "en", language)
-        assert wrong_direction(dictionary, anchors) is None
-        assert "wrong direction" in wrong_direction(turned(dictionary), anchors)
+        require_direction(dictionary, anchors)
+        with pytest.raises(il.InputError, match="wrong direction"):
+            require_direction(turned(dictionary), anchors)
 
 
 @pytest.mark.parametrize("language", ["de", "nl", "ar"])

@@ -1,7 +1,6 @@
 """Two encoders given in the wrong order."""
 
 import re
-import warnings
 from functools import cache
 
 import pytest
@@ -9,9 +8,8 @@ import pytest
 import isolingua as il
 from isolingua.datasets.corpora import load_corpus
 from isolingua.encoding.encoders import load_encoder
-from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.spaces.building import plan_anchors
-from isolingua.spaces.encoder_order import pieces_per_word, seems_swapped, warn_if_swapped
+from isolingua.spaces.encoder_order import pieces_per_word, require_order, seems_swapped
 from isolingua.spaces.word_rules import WordRules
 
 ENGLISH = "google-bert/bert-base-uncased"
@@ -22,35 +20,19 @@ XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
 pytestmark = pytest.mark.filterwarnings("error::isolingua.errors.InputWarning")
 
 
-def test_the_warning_gives_the_pieces_a_word_both_ways(corpus, links, berts):
+def test_the_error_gives_the_pieces_a_word_both_ways(corpus, links, berts):
     english, german = berts
-    with pytest.warns(il.InputWarning, match="seem to be swapped") as caught:
+    with pytest.raises(il.InputError, match="seem to be swapped") as caught:
         plan_anchors(corpus, links, german, english, subwords=True)
-    message = str(caught[0].message)
+    message = str(caught.value)
     numbers = re.search(r"take (\S+) and (\S+) pieces a word, against (\S+) and (\S+) ", message)
     given_source, given_target, swapped_source, swapped_target = map(float, numbers.groups())
     assert given_source > 2 > swapped_source >= 1
     assert given_target > 2 > swapped_target >= 1
     assert f"source_model={english!r}" in message
-    assert caught[0].filename == __file__
 
 
-def test_the_warning_comes_on_a_warm_cache_too(corpus, links, berts, monkeypatch):
-    english, german = berts
-    with pytest.warns(il.InputWarning, match="seem to be swapped"):
-        il.build_anchors(corpus, links, german, english, subwords=True, budget=500)
-    monkeypatch.delattr(TransformerEncoder, "encode")
-    with pytest.warns(il.InputWarning, match="seem to be swapped"):
-        il.build_anchors(corpus, links, german, english, subwords=True, budget=500)
-
-
-def test_the_warning_comes_before_the_error_of_no_anchors(corpus, links, berts):
-    english, german = berts
-    with pytest.warns(il.InputWarning, match="swapped"), pytest.raises(il.InputError):
-        plan_anchors(corpus, links, german, english, min_count=10**6)
-
-
-def test_the_right_order_and_one_encoder_for_both_sides_get_no_warning(corpus, links, berts):
+def test_the_right_order_and_one_encoder_for_both_sides_are_accepted(corpus, links, berts):
     english, german = berts
     assert plan_anchors(corpus, links, english, german).pieces > 0
     assert plan_anchors(corpus, links, german, german, subwords=True).pieces > 0
@@ -81,10 +63,11 @@ def real_encoder(name):
 
 def alarms(corpus, source_model, target_model):
     encoders = [real_encoder(source_model), real_encoder(target_model)]
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        warn_if_swapped(corpus, encoders, [WordRules(), WordRules()])
-    return [warning for warning in caught if warning.category is il.InputWarning]
+    try:
+        require_order(corpus, encoders, [WordRules(), WordRules()])
+    except il.InputError:
+        return True
+    return False
 
 
 @pytest.mark.slow
@@ -99,7 +82,7 @@ def alarms(corpus, source_model, target_model):
         ("tico19", "ar", MULTILINGUAL),
     ],
 )
-def test_real_encoders_get_the_warning_only_when_swapped(mirror, name, language, target_model):
+def test_real_encoders_are_refused_only_when_swapped(mirror, name, language, target_model):
     corpus = load_corpus([name], "en", language)
     assert not alarms(corpus, ENGLISH, target_model)
     assert not alarms(corpus, ENGLISH, XLM_ROBERTA)

@@ -17,8 +17,6 @@ from isolingua.spaces.static import input_embeddings, train_fasttext
 from isolingua.spaces.word_rules import WordRules, with_aliases
 from isolingua.text.words import split_words
 
-pytestmark = pytest.mark.filterwarnings("ignore:found only .* anchors")
-
 # Turkish at the start of a sentence and within one, and Chinese.
 WORDS = [
     ("Işık", "ışık", "光线"),
@@ -102,7 +100,7 @@ def test_only_language_aware_anchors_record_the_rules(from_turkish, anchors):
 
 
 def test_the_languages_of_a_corpus_do_not_touch_other_anchors(corpus, links, berts, empty_cache):
-    for languages in (None, ("en", "de"), ("tr", "tr")):
+    for languages in (None, ("en", "de"), ("en-GB", "tr")):
         il.build_anchors(replace(corpus, languages=languages), links, *berts, budget=300)
     assert len(list(empty_cache.glob("anchors/*.npz"))) == 1
 
@@ -190,16 +188,16 @@ def test_exclusions_seeds_and_queries_are_folded_by_language(from_turkish):
     assert result.control == 100
 
 
-@pytest.mark.filterwarnings("ignore:.*queries were in the fit")
 def test_a_dictionary_file_keeps_its_turkish_capitals(from_turkish, from_chinese, write):
     lines = [f"{capital}\t{chinese}\n" for capital, _, chinese in WORDS]
     test = il.read_dictionary(write("tr-zh.txt", "".join(lines)))
-    assert il.evaluate(from_turkish, test).queries == len(WORDS)
+    assert il.evaluate(from_turkish, test, allow_fitted=True).queries == len(WORDS)
     seeded = il.fit_mapping(from_turkish.anchors, dictionary=test, exclude=list(test)[:2])
     assert seeded.fitted == set(CHINESE_OF) - {"ışık", "insan"}
 
     lines = [f"{chinese}\t{capital}\n" for capital, _, chinese in WORDS]
-    result = il.evaluate(from_chinese, il.read_dictionary(write("zh-tr.txt", "".join(lines))))
+    test = il.read_dictionary(write("zh-tr.txt", "".join(lines)))
+    result = il.evaluate(from_chinese, test, allow_fitted=True)
     assert (result.queries, result.p1) == (len(WORDS), 100)
 
 

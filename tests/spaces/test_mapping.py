@@ -83,15 +83,8 @@ def test_test_words_touch_neither_the_fit_nor_the_normalization(planted, held_ou
     assert np.array_equal(before.matrix, after.matrix)
 
 
-def test_queries_that_were_in_the_fit_get_a_warning(planted, held_out):
-    with pytest.warns(il.InputWarning, match="15 of the 15 queries were in the fit") as caught:
-        il.evaluate(il.fit_mapping(planted), held_out)
-    assert caught[0].filename == __file__
-
-
 def test_a_seed_dictionary_keeps_only_the_anchors_that_it_confirms(planted, held_out):
-    with pytest.warns(il.InputWarning, match="only 15 anchors"):
-        mapping = il.fit_mapping(planted, dictionary=held_out)
+    mapping = il.fit_mapping(planted, dictionary=held_out)
     assert mapping.fitted == {f"e{number}" for number in range(5, 20)}
 
 

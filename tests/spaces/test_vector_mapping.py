@@ -72,10 +72,8 @@ def test_refinement_recovers_it_from_words_spelt_alike_among_false_friends(sourc
 def test_refinement_grows_a_dictionary_smaller_than_the_width(source, target):
     scores = []
     for refinements in (0, 10):
-        with pytest.warns(il.InputWarning, match="only 14 pairs"):
-            mapping = map_vectors(
-                source, target, pairs(range(50, 64)), exclude=TEST, refinements=refinements
-            )
+        seeds = pairs(range(50, 64))
+        mapping = map_vectors(source, target, seeds, exclude=TEST, refinements=refinements)
         scores.append(il.evaluate(mapping, TEST).p1)
     assert scores[0] < 80
     assert scores[1] == 100
@@ -93,13 +91,6 @@ def test_excluded_words_have_no_effect_on_the_fit(source, target):
     second = map_vectors(source, target, **options)
     assert np.array_equal(first.matrix, second.matrix)
     assert first.fitted.isdisjoint(TEST)
-
-
-@pytest.mark.parametrize(("dictionary", "refinements"), [(TRAIN | TEST, 0), (TRAIN, 1)])
-def test_test_words_in_the_fit_are_warned_of(source, target, dictionary, refinements):
-    mapping = map_vectors(source, target, dictionary, refinements=refinements)
-    with pytest.warns(il.InputWarning, match=r"were in the fit.*map_vectors\(..., exclude=test\)"):
-        il.evaluate(mapping, TEST)
 
 
 def test_a_score_names_its_protocol_and_has_no_link_control(mapped):

@@ -13,11 +13,13 @@ from isolingua.arguments import type_checked
 from isolingua.checked import require
 from isolingua.errors import InputError
 from isolingua.io import store
+from isolingua.spaces.anchor_encoders import with_models, without_folders
 from isolingua.spaces.user_functions import Transformation, call_transformation, function_label
 from isolingua.spaces.word_rules import WordRules, rules_from_settings, with_aliases
 from isolingua.text.vectors import Vectors
 
 LEVELS = ("word", "sense")
+LEFT_OUT = "pairs left out as "  # in a report, before each cause
 _COLUMN_TYPES = {"word": str, "sense": int, "translation": str, "links": int, "encoded": int}
 _LINK_TYPES = {"word": str, "translation": str, "links": int}
 
@@ -81,7 +83,7 @@ class Anchors:
         targets: Each target word's own mean vector, whatever it is linked to.
         link_counts: `word`, `translation` and `links` for every usable link in the corpus.
         settings: The models and options behind the vectors.
-        report: Counts of the work done and of the words skipped.
+        report: Counts of the work done, of the words skipped, and of any pairs left out.
     """
 
     words: Pairs
@@ -211,17 +213,25 @@ class Anchors:
             split_words = self.splits.table["word"].nunique()
             notes.append(f"{split_words:,} of them split into {len(self.splits):,} senses")
         notes.append(f"{len(self.targets):,} target words")
+        notes += left_out_notes(self.report)
         return f"Anchors({'; '.join(notes)})"
 
     @type_checked
     def save(self, path: str | Path) -> None:
         """Write the anchors to one .npz file, which `load_anchors` reads.
 
+        The file names a local encoder without the folders that lead to it.
+
         Args:
             path: The file to write or replace.
         """
         self.require_links("a file of anchors")
-        store.save(path, "anchors", to_arrays(self))
+        store.save(path, "anchors", to_shareable_arrays(self))
+
+
+def left_out_notes(report: dict[str, int]) -> list[str]:
+    """Describe each count of pairs that the check of the corpus left out."""
+    return [f"{count:,} {name}" for name, count in report.items() if name.startswith(LEFT_OUT)]
 
 
 def unlinked_anchors(source: Vectors, target: Vectors, fingerprint: str) -> Anchors:
@@ -239,7 +249,7 @@ def unlinked_anchors(source: Vectors, target: Vectors, fingerprint: str) -> Anch
 
 
 def to_arrays(anchors: Anchors) -> store.Arrays:
-    """Convert anchors to the arrays that a file or the cache holds."""
+    """Convert anchors to the arrays that the cache holds."""
     metadata = {
         "targets": list(anchors.targets.words),
         "link_counts": anchors.link_counts.to_dict("list"),
@@ -255,8 +265,17 @@ def to_arrays(anchors: Anchors) -> store.Arrays:
     return {"anchors": store.to_json(metadata)} | arrays
 
 
-def from_arrays(arrays: store.Arrays) -> Anchors:
-    """Rebuild anchors from the result of `to_arrays`."""
+def to_shareable_arrays(anchors: Anchors) -> store.Arrays:
+    """Convert anchors to the arrays of a user's file, which holds none of their folders."""
+    return to_arrays(replace(anchors, settings=without_folders(anchors.settings)))
+
+
+def from_arrays(
+    arrays: store.Arrays,
+    source_model: str | Path | None = None,
+    target_model: str | Path | None = None,
+) -> Anchors:
+    """Rebuild anchors from their arrays, with the places of any encoders that have moved."""
     metadata = store.from_json(arrays["anchors"])
 
     def read_pairs(name: str) -> Pairs:
@@ -268,17 +287,23 @@ def from_arrays(arrays: store.Arrays) -> Anchors:
         splits=read_pairs("splits") if "splits" in metadata else None,
         targets=Vectors(metadata["targets"], arrays["targets"]),
         link_counts=pd.DataFrame(metadata["link_counts"]).astype(_LINK_TYPES),
-        settings=metadata["settings"],
+        settings=with_models(metadata["settings"], source_model, target_model),
         report=metadata["report"],
     )
 
 
 @type_checked
-def load_anchors(path: str | Path) -> Anchors:
+def load_anchors(
+    path: str | Path,
+    *,
+    source_model: str | Path | None = None,
+    target_model: str | Path | None = None,
+) -> Anchors:
     """Read anchors from a file. No code in the file is ever run.
 
     Args:
         path: A file written by `Anchors.save`.
+        source_model, target_model: Where a local encoder is, as in `load_mapping`.
 
     Returns:
         The anchors as they were saved.
@@ -293,4 +318,4 @@ def load_anchors(path: str | Path) -> Anchors:
         'haus'
     """
     with store.loading(path, "anchors") as arrays:
-        return from_arrays(arrays)
+        return from_arrays(arrays, source_model, target_model)

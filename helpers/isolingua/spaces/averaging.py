@@ -43,7 +43,7 @@ def _report(plan: Plan) -> dict[str, int]:
     for side, text in (("source", plan.source), ("target", plan.target)):
         for reason, count in text.skipped.items():
             report[f"{side} words {reason}"] = count
-    return report
+    return report | plan.left_out
 
 
 def _link_counts(plan: Plan) -> pd.DataFrame:

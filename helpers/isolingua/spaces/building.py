@@ -11,17 +11,19 @@ from isolingua.checked import require
 from isolingua.compute.cache import cached, digest
 from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.interface import Encoder
-from isolingua.errors import InputError
+from isolingua.errors import InputError, warn
 from isolingua.io.store import Arrays
-from isolingua.spaces.anchors import Anchors, from_arrays, to_arrays
+from isolingua.spaces.anchors import Anchors, from_arrays, left_out_notes, to_arrays
 from isolingua.spaces.averaging import average_anchors
-from isolingua.spaces.encoder_order import warn_if_swapped
+from isolingua.spaces.encoder_order import require_order
 from isolingua.spaces.options import DEFAULTS, AnchorOptions
-from isolingua.spaces.plan import Plan, stop_list
+from isolingua.spaces.plan import Plan, left_out_report
+from isolingua.spaces.stop_lists import default_stop_words, stop_list
 from isolingua.spaces.word_rules import rules_for_links, rules_of, rules_to_settings
-from isolingua.text.checks import warn_about_corpus
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
+from isolingua.text.screening import Screening, screen_corpus
+from isolingua.text.words import as_given
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -66,6 +68,28 @@ def _load_encoders(
     return source, load_encoder(target_model, options.layers, options.max_length, device)
 
 
+def _check_inputs(
+    corpus: Corpus, links: Links, encoders: Sequence[Encoder], allow_swapped: bool
+) -> Screening:
+    """Find the pairs to leave out, and refuse encoders in the wrong order."""
+    languages = links.languages if any(links.languages) else None
+    screening = screen_corpus(corpus, links.tokenizer, languages)
+    if not allow_swapped:
+        require_order(corpus, encoders, rules_for_links(corpus, links))
+    if screening.left_out.keys() - {"duplicates"}:  # which every real corpus has
+        warn("; ".join(left_out_notes(left_out_report(screening))))
+    return screening
+
+
+def _with_stop_words(options: AnchorOptions, corpus: Corpus, links: Links) -> AnchorOptions:
+    """Settle the default stop words by the source's language."""
+    if options.stop_words is not None:
+        return options
+    language = links.languages[0] or (corpus.languages[0] if corpus.languages else None)
+    rules, _ = rules_for_links(corpus, links)
+    return options.changed(stop_words=default_stop_words(corpus.source, language, rules))
+
+
 @_check_arguments
 def plan_anchors(
     corpus: Corpus,
@@ -74,6 +98,7 @@ def plan_anchors(
     target_model: str | Path,
     *,
     device: str = "auto",
+    allow_swapped: bool = False,
     layers: Sequence[int] | None = DEFAULTS.layers,
     max_length: int = DEFAULTS.max_length,
     subwords: bool = DEFAULTS.subwords,
@@ -84,7 +109,7 @@ def plan_anchors(
     sense_method: Literal["knee", "translations"] = DEFAULTS.sense_method,
     sense_threshold: int = DEFAULTS.sense_threshold,
     sense_quota: int = DEFAULTS.sense_quota,
-    stop_words: str | Sequence[str] = DEFAULTS.stop_words,
+    stop_words: str | Sequence[str] | None = DEFAULTS.stop_words,
     disjoint: bool = DEFAULTS.disjoint,
     selection: Literal["greedy", "random"] = DEFAULTS.selection,
     budget: int | None = DEFAULTS.budget,
@@ -96,7 +121,8 @@ def plan_anchors(
 
     Args:
         corpus, links: The parallel text, and its word links.
-        source_model, target_model, device, layers, max_length: The encoders, and how they run.
+        source_model, target_model, allow_swapped: The encoders.
+        device, layers, max_length: How they run.
         subwords, min_count, max_count: Which words get an anchor, and from how many occurrences.
         quota, selection, budget, disjoint, seed: Which sentences are encoded.
         senses, sense_method, sense_threshold, sense_quota, stop_words: Which words are split into
@@ -134,9 +160,9 @@ def plan_anchors(
         seed=seed,
     )
     encoders = _load_encoders(source_model, target_model, options, device)
-    warn_about_corpus(corpus, links.tokenizer)
-    warn_if_swapped(corpus, encoders, rules_for_links(corpus, links))
-    return Plan(corpus, links, encoders, options)
+    screening = _check_inputs(corpus, links, encoders, allow_swapped)
+    options = _with_stop_words(options, corpus, links)
+    return Plan(corpus, links, encoders, options, screening)
 
 
 @_check_arguments
@@ -147,6 +173,7 @@ def build_anchors(
     target_model: str | Path,
     *,
     device: str = "auto",
+    allow_swapped: bool = False,
     scheduler: "Client | str | None" = None,
     layers: Sequence[int] | None = DEFAULTS.layers,
     max_length: int = DEFAULTS.max_length,
@@ -158,7 +185,7 @@ def build_anchors(
     sense_method: Literal["knee", "translations"] = DEFAULTS.sense_method,
     sense_threshold: int = DEFAULTS.sense_threshold,
     sense_quota: int = DEFAULTS.sense_quota,
-    stop_words: str | Sequence[str] = DEFAULTS.stop_words,
+    stop_words: str | Sequence[str] | None = DEFAULTS.stop_words,
     disjoint: bool = DEFAULTS.disjoint,
     selection: Literal["greedy", "random"] = DEFAULTS.selection,
     budget: int | None = DEFAULTS.budget,
@@ -166,9 +193,10 @@ def build_anchors(
 ) -> Anchors:
     """Average each source word's vectors, and those of the target words linked to it.
 
-    Only one-to-one links are used, and words are split by the tokenizer of the links. Work is
-    cached, so an interrupted call resumes. Warns if the two encoders seem to be swapped. The
-    defaults are the paper's word-level settings.
+    Only one-to-one links are used, and words are split by the tokenizer of the links. Duplicates,
+    and pairs that the check of the corpus is sure are wrong, are left out and counted in `report`.
+    Work is cached, so an interrupted call resumes. The defaults are the paper's word-level
+    settings.
 
     Args:
         corpus: The parallel text.
@@ -177,6 +205,7 @@ def build_anchors(
             .hdf5 file of ELMo weights, with its options file beside it.
         target_model: Likewise, for the target language.
         device: `auto` (CUDA, else MPS, else the CPU), or a torch device.
+        allow_swapped: Accept two encoders whose tokenizers each suit the other side better.
         scheduler: A Dask client or a scheduler's address, to encode on its workers.
         layers: Layers to average; 0 is the embeddings. By default the top four.
         max_length: Sentences are cut after this many pieces.
@@ -188,7 +217,7 @@ def build_anchors(
         sense_method: The paper's knee, or only splits whose translations differ.
         sense_threshold: Only words with more links than this are clustered.
         sense_quota: The quota of the words to be clustered.
-        stop_words: Words never clustered: a list, or a language of the stop-words package.
+        stop_words: Words never clustered: a list, or a language. By default the source's.
         disjoint: Take the anchors from half the pairs, the candidates from the rest.
         selection: The order in which sentences are taken.
         budget: Stop after this many pieces.
@@ -228,23 +257,27 @@ def build_anchors(
         raise InputError(f"`scheduler` must be a Dask client or an address, not {found}")
     encoders = _load_encoders(source_model, target_model, options, device)
     source_rules, target_rules = rules_for_links(corpus, links)
-    warn_about_corpus(corpus, links.tokenizer)
-    warn_if_swapped(corpus, encoders, (source_rules, target_rules))
+    screening = _check_inputs(corpus, links, encoders, allow_swapped)
+    options = _with_stop_words(options, corpus, links)
 
     settings = options.model_dump()
     settings["source_model"] = encoders[0].name
     settings["target_model"] = encoders[1].name
     settings["encoder_keys"] = [encoder.key for encoder in encoders]
+    if any(encoder.spec.precision == "bfloat16" for encoder in encoders):
+        settings["precision"] = "bfloat16"
+    screened = [screening.kept, screening.left_out] if screening.left_out else []
     key = digest(
         STAGE_VERSION,
         settings | rules_to_settings(source_rules, target_rules),
         sorted(stop_list(options.stop_words, source_rules)) if options.senses else None,
-        [list(corpus.source), list(corpus.target)],
+        [as_given(corpus.source), as_given(corpus.target)],
         [links.pair, links.source, links.target, links.pairs, links.tokenizer],
+        *screened,
     )
 
     def compute() -> Arrays:
-        plan = Plan(corpus, links, encoders, options)
+        plan = Plan(corpus, links, encoders, options, screening)
         plan.encode(scheduler)
         # The tokenizer may have recognized a language that the corpus does not name.
         rules = rules_to_settings(rules_of(plan.source.words), rules_of(plan.target.words))

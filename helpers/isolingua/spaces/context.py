@@ -1,34 +1,27 @@
 """Vectors of words and sentences that were not in the parallel text."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from copy import copy
 
 import numpy as np
 
 from isolingua.arguments import as_strings, require_at_least, type_checked
-from isolingua.encoding.encoders import load_encoder
 from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError
+from isolingua.spaces.anchor_encoders import encoder_of
 from isolingua.spaces.anchors import Anchors
 from isolingua.spaces.plan import encoded_text, vocabulary_mask
 from isolingua.spaces.selection import greedy_cover
-from isolingua.spaces.word_rules import SIDES, WordRules
+from isolingua.spaces.word_rules import WordRules
 from isolingua.text.vectors import Vectors
+from isolingua.text.words import TokenizedSentence
 
 
 def load_anchor_encoder(anchors: Anchors, side: str) -> Encoder:
     """Load the `source` or `target` encoder of these anchors, set to split words as they did."""
     anchors.require_untransformed("a context or an encoder")
-    settings = anchors.settings
-    if "encoder_keys" not in settings:
-        raise InputError("static vectors do not depend on a context")
-    model = settings[f"{side}_model"]
-    encoder = load_encoder(model, settings["layers"], settings["max_length"])
-    if encoder.key != settings["encoder_keys"][SIDES.index(side)]:
-        raise InputError(f"{model} has changed since these anchors were built; build them again")
     rules = anchors.word_rules(side)
-    encoder = copy(encoder)
+    encoder = copy(encoder_of(anchors.settings, side))
     encoder.word_tokenizer = rules.tokenizer
     encoder.language = rules.language
     return encoder
@@ -88,9 +81,7 @@ def _cut_to_window(encoder: Encoder, word: str, sentence: str, rules: WordRules)
     if ends[-1] > encoder.max_pieces:
         half_a_window_back = int(ends.searchsorted(ends[-1] - encoder.max_pieces // 2)) + 1
         start = min(half_a_window_back, span.start)
-    elif rules.language_aware:  # spaces between its words could make it split another way
-        return unicodedata.normalize("NFC", sentence)
-    return " ".join(tokens[start : span.stop + encoder.max_pieces])
+    return TokenizedSentence(tokens[start : span.stop + encoder.max_pieces])
 
 
 @type_checked

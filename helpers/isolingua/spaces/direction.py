@@ -1,8 +1,9 @@
-"""Detect a dictionary that runs from the target language to the source."""
+"""Refuse a dictionary that runs from the target language to the source."""
 
 from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
+from isolingua.errors import InputError
 from isolingua.spaces.anchors import Anchors
 from isolingua.spaces.word_rules import WordRules, keyed_dictionary
 
@@ -40,8 +41,8 @@ def _keyed_pairs(
     return [(word, translation) for word in keyed for translation in keyed[word]]
 
 
-def wrong_direction(dictionary: Mapping[str, Iterable[str]], anchors: Anchors) -> str | None:
-    """Describe the evidence that the dictionary is reversed, or return None if there is none.
+def require_direction(dictionary: Mapping[str, Iterable[str]], anchors: Anchors) -> None:
+    """Refuse a dictionary that fits the anchors far better when it is reversed.
 
     Names and loanwords are spelt alike in both languages and fit either way, so they do not decide.
     """
@@ -57,9 +58,9 @@ def wrong_direction(dictionary: Mapping[str, Iterable[str]], anchors: Anchors) -
     only_reversed_fits = given.words == 0 and reverse.words > 0
     threshold = REVERSED_COVERAGE_FACTOR * (given.spelt_differently + 1)
     if not only_reversed_fits and reverse.spelt_differently < threshold:
-        return None
-    return (
-        "the dictionary seems to run in the wrong direction, from the target language to the "
+        return
+    raise InputError(
+        "the dictionary runs in the wrong direction, from the target language to the "
         f"source: as given it covers {given.words:,} words of the anchors, and reversed "
         f"{reverse.words:,} (without words spelt alike, {given.spelt_differently:,} and "
         f"{reverse.spelt_differently:,}). Swap its two columns"

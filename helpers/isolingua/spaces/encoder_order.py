@@ -1,4 +1,4 @@
-"""Detect two encoders that were given in the wrong order.
+"""Refuse two encoders that were given in the wrong order.
 
 An encoder for another language rarely meets an unknown word, since it can spell most of them from
 letters. What gives it away is the number of pieces that it takes to do so.
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from isolingua.encoding.interface import Encoder
-from isolingua.errors import warn
+from isolingua.errors import InputError
 from isolingua.spaces.word_rules import WordRules
 from isolingua.text.corpus import Corpus
 from isolingua.text.words import without_optional_marks
@@ -27,7 +27,7 @@ SWAP_THRESHOLDS = ((1.05, 1.25), (0.95, 1.65))
 _LEAST_GAIN = min(each for each, _ in SWAP_THRESHOLDS)
 
 
-def _count_sample_words(sentences: Sequence[str], rules: WordRules) -> dict[str, int]:
+def count_sample_words(sentences: Sequence[str], rules: WordRules) -> dict[str, int]:
     """Count the words that have letters, in sentences taken evenly from the text."""
     step = max(len(sentences) // SAMPLE_SENTENCES, 1)
     sample = [sentence[:SAMPLE_CHARACTERS] for sentence in list(sentences)[::step]]
@@ -55,10 +55,8 @@ def seems_swapped(given: Sequence[float], swapped: Sequence[float]) -> bool:
     return any(gains.min() >= each and gains.prod() >= both for each, both in SWAP_THRESHOLDS)
 
 
-def warn_if_swapped(
-    corpus: Corpus, encoders: Sequence[Encoder], rules: Sequence[WordRules]
-) -> None:
-    """Warn if each encoder's tokenizer suits the other side's text better. It loads no weights."""
+def require_order(corpus: Corpus, encoders: Sequence[Encoder], rules: Sequence[WordRules]) -> None:
+    """Refuse encoders whose tokenizers each suit the other side better. It loads no weights."""
     source_encoder, target_encoder = encoders
     if source_encoder.key == target_encoder.key:
         return
@@ -69,7 +67,7 @@ def warn_if_swapped(
         (corpus.target, rules[1], target_encoder, source_encoder),
     ]
     for sentences, side_rules, encoder, other_encoder in sides:
-        words = _count_sample_words(sentences, side_rules)
+        words = count_sample_words(sentences, side_rules)
         if len(words) < FEWEST_WORDS:
             return
         given.append(pieces_per_word(encoder, words))
@@ -77,10 +75,10 @@ def warn_if_swapped(
         if given[-1] / swapped[-1] < _LEAST_GAIN:  # the usual case, which one side settles
             return
     if seems_swapped(given, swapped):
-        warn(
+        raise InputError(
             "the two encoders seem to be swapped: as given, the source and the target text take "
             f"{given[0]:.1f} and {given[1]:.1f} pieces a word, against {swapped[0]:.1f} and "
             f"{swapped[1]:.1f} with source_model={target_encoder.spec.model!r} and "
             f"target_model={source_encoder.spec.model!r}. Swap the models, or the two sides of "
-            "the corpus"
+            "the corpus; if this order is meant, set allow_swapped=True"
         )

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from isolingua.arguments import as_strings, type_checked
 from isolingua.compute.cache import digest
-from isolingua.errors import InputError, warn
+from isolingua.errors import InputError
 from isolingua.methods.csls import NEIGHBOURS
 from isolingua.methods.intervals import wilson_interval
-from isolingua.spaces.direction import wrong_direction
+from isolingua.spaces.direction import require_direction
 from isolingua.spaces.link_shares import link_bonus, sense_shares
+from isolingua.spaces.refitting import refit_without
 from isolingua.spaces.retrieval import Index
 from isolingua.spaces.signature import mapping_signature
 from isolingua.spaces.space_map import SpaceMap
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 Gold = dict[str, frozenset[str]]
 _HIT_COLUMNS = {"map": "hit", "most frequent link": "link_hit", "copy the word": "copy_hit"}
+_NOT_IN_ROW = ("details", "refitted", "leaked", "underdetermined")
 
 
 class _DefaultProtocol(str):
@@ -49,6 +51,9 @@ class Evaluation:
         protocol: Which candidates those were; see `evaluate`.
         signature: One line that records the settings and the data behind the scores.
         details: A row a query: `answer`, `hit`, `hit5`, `link`, `link_hit`, `copy_hit`, `links`.
+        refitted: Whether the map was fitted again, because queries were in its fit.
+        leaked: The number of queries that were in the scored map's fit; 0 but for `allow_fitted`.
+        underdetermined: Whether the scored map had fewer seed words than dimensions.
     """
 
     p1: float
@@ -63,6 +68,9 @@ class Evaluation:
     protocol: str
     signature: str
     details: pd.DataFrame = field(repr=False)
+    refitted: bool = False
+    leaked: int = 0
+    underdetermined: bool = False
 
     @property
     def _has_control(self) -> bool:
@@ -72,20 +80,27 @@ class Evaluation:
         control = f"copy the word {self.copy:.1f}"
         if self._has_control:
             control = f"most frequent link {self.control:.1f}"
-        return (
+        lines = [
             f"P@1 {self.p1:.1f} (95%: {self.low:.1f} to {self.high:.1f}), P@5 {self.p5:.1f}; "
-            f"{control}\n"
+            f"{control}",
             f"{self.queries:,} queries ({self.coverage:.1f}% of the dictionary) among "
-            f"{self.candidates:,} {self.protocol} candidates\n{self.signature}"
-        )
+            f"{self.candidates:,} {self.protocol} candidates",
+        ]
+        if self.refitted:
+            lines.append("Test words were in the fit, so the map was fitted again without them")
+        if self.leaked:
+            lines.append(f"{self.leaked:,} of the queries were in the fit, which inflates P@1")
+        if self.underdetermined:
+            lines.append("The map is underdetermined: it had fewer seed words than dimensions")
+        return "\n".join([*lines, self.signature])
 
     def row(self) -> dict[str, float | str]:
         """Collect the scores as one row of a table.
 
         Returns:
-            Every attribute but `details`, by name.
+            The attributes from `p1` to `signature`, by name.
         """
-        row = {name: value for name, value in vars(self).items() if name != "details"}
+        row = {name: value for name, value in vars(self).items() if name not in _NOT_IN_ROW}
         if not self._has_control:
             del row["control"]
         return row
@@ -160,11 +175,13 @@ def evaluate(
     k: int = NEIGHBOURS,
     link_weight: float | None = 0,
     queries: Iterable[str] | None = None,
+    allow_fitted: bool = False,
 ) -> Evaluation:
     """Score a mapping on bilingual dictionary induction, by translating the test words.
 
-    Warns if any of them was in the fit, or if the dictionary seems to run from the target language
-    to the source.
+    No query is scored by a map that was fitted on it. If any was in the fit, the map is fitted
+    again as with `exclude=test`, and the result says so; `mapping` itself does not change. A fit
+    that cannot be repeated is refused, and so is a dictionary that runs in the wrong direction.
 
     Args:
         mapping: From `fit_mapping`, `map_vectors` or `load_mapping`.
@@ -179,6 +196,8 @@ def evaluate(
         link_weight: Add this times the share of the word's links that go to a candidate.
         queries: Score exactly these words; one that has no anchor counts as wrong. By default
             the queries are the test words with an anchor and a right answer among the candidates.
+        allow_fitted: Score the map as it is, even on words that it was fitted on. The signature
+            then counts them, as `leaked:N`.
 
     Returns:
         P@1 and P@5 in percent, with the controls, the coverage and a signature.
@@ -203,14 +222,13 @@ def evaluate(
         anchors.require_links("link_weight")
     index = mapping.index(protocol, retrieval, k)
     gold = keyed_dictionary(test, anchors.word_rules("source"), anchors.word_rules("target"))
-    words = _choose_queries(mapping, index, gold, queries, wrong_direction(test, anchors))
-    leaked = mapping.fitted.intersection(words)
-    if leaked:
-        function = "fit_mapping" if anchors.has_links else "map_vectors"
-        warn(
-            f"{len(leaked):,} of the {len(words):,} queries were in the fit, which inflates the "
-            f"score; use {function}(..., exclude=test)"
-        )
+    require_direction(test, anchors)
+    words = _choose_queries(mapping, index, gold, queries)
+    refitted = not allow_fitted and not mapping.fitted.isdisjoint(words)
+    if refitted:
+        mapping = _without_test_words(mapping, gold)
+        index = mapping.index(protocol, retrieval, k)
+    leaked = len(mapping.fitted.intersection(words))
 
     details = _score_queries(mapping, index, gold, words, link_weight or 0)
     percent = 100 * details[["hit", "hit5", "link_hit", "copy_hit"]].mean()
@@ -221,6 +239,9 @@ def evaluate(
     if link_weight:
         search += f"+{link_weight:g}links"
     queries_digest = digest([(word, sorted(gold[word])) for word in sorted(words)])
+    signature = f"{protocol}|{search}|{mapping_signature(mapping)}|queries:{queries_digest[:6]}"
+    if leaked:
+        signature += f"|leaked:{leaked}"
     return Evaluation(
         p1=float(percent["hit"]),
         low=interval["low"],
@@ -232,23 +253,30 @@ def evaluate(
         coverage=100 * len(words) / len(gold),
         candidates=len(index.words),
         protocol=protocol,
-        signature=f"{protocol}|{search}|{mapping_signature(mapping)}|queries:{queries_digest[:6]}",
+        signature=signature,
         details=details,
+        refitted=refitted,
+        leaked=leaked,
+        underdetermined=mapping.underdetermined,
     )
 
 
+def _without_test_words(mapping: SpaceMap, gold: Gold) -> SpaceMap:
+    """Fit the mapping again without the test words, or refuse with the ways out."""
+    try:
+        return refit_without(mapping, gold)
+    except InputError as error:
+        raise InputError(
+            f"{len(mapping.fitted.intersection(gold)):,} test words were in the fit, and the map "
+            f"cannot be fitted again without them: {error}. Fit it on other words, with "
+            "exclude=test; or, to score it on its own training words, set allow_fitted=True"
+        ) from None
+
+
 def _choose_queries(
-    mapping: SpaceMap,
-    index: Index,
-    gold: Gold,
-    queries: Iterable[str] | None,
-    direction_evidence: str | None,
+    mapping: SpaceMap, index: Index, gold: Gold, queries: Iterable[str] | None
 ) -> list[str]:
-    """Choose the words to score. Any sign of a reversed dictionary goes in an error or warning."""
-
-    def refuse(problem: str, advice: str) -> NoReturn:
-        raise InputError(f"{problem}; {direction_evidence or advice}")
-
+    """Choose the words to score."""
     anchored = set(mapping.pairs.table["word"].tolist())
     if queries is None:
         candidates = index.columns.keys()
@@ -258,15 +286,12 @@ def _choose_queries(
         words = list(dict.fromkeys(keys))
     for word in words:
         if word not in gold:
-            refuse(f"the query {word!r} is not in the test dictionary", "leave it out")
+            raise InputError(f"the query {word!r} is not in the test dictionary; leave it out")
     if anchored.isdisjoint(words):
-        refuse(
+        raise InputError(
             f"none of the {len(gold):,} test words has an anchor and a translation among the "
-            "candidates",
-            "check that the dictionary runs from the source language to the target",
+            "candidates; check that the dictionary runs from the source language to the target"
         )
-    if direction_evidence:
-        warn(direction_evidence)
     return words
 
 

@@ -7,29 +7,34 @@ from typing import Any
 import numpy as np
 
 from isolingua.arguments import as_strings, type_checked
-from isolingua.errors import InputError, warn
+from isolingua.errors import InputError
 from isolingua.io import store
 from isolingua.spaces.anchors import Anchors, Pairs, from_arrays
-from isolingua.spaces.direction import wrong_direction
+from isolingua.spaces.direction import require_direction
 from isolingua.spaces.matrices import require_nonzero
 from isolingua.spaces.methods import METHODS, Spaces, checked_strength
 from isolingua.spaces.normalization import means_per_round, normalize
-from isolingua.spaces.space_map import SpaceMap
+from isolingua.spaces.space_map import FitInputs, SpaceMap
 from isolingua.spaces.user_functions import FitFunction, call_fit, function_label
 from isolingua.spaces.word_rules import keyed_dictionary
 
 # With fewer seed pairs than this, the input is taken for a mistake, and refused.
 FEWEST_ANCHORS = 10
-# With fewer than this, most directions of a space of hundreds of dimensions are left unfitted.
-FEW_ANCHORS = 100
 
 
 @type_checked
-def load_mapping(path: str | Path) -> SpaceMap:
+def load_mapping(
+    path: str | Path,
+    *,
+    source_model: str | Path | None = None,
+    target_model: str | Path | None = None,
+) -> SpaceMap:
     """Read a mapping from a file. No code in the file is ever run.
 
     Args:
         path: A file written by `SpaceMap.save`.
+        source_model, target_model: Where a local encoder is, if it has moved or the file comes
+            from another machine. Only a context needs it. Any other encoder is refused.
 
     Returns:
         The mapping, with its anchors.
@@ -46,13 +51,14 @@ def load_mapping(path: str | Path) -> SpaceMap:
     with store.loading(path, "mapping") as arrays:
         metadata = store.from_json(arrays["mapping"])
         return SpaceMap(
-            anchors=from_arrays(arrays),
+            anchors=from_arrays(arrays, source_model, target_model),
             matrix=arrays["matrix"],
             target_matrix=arrays.get("target_matrix"),
             source_means=arrays["source_means"],
             target_means=arrays["target_means"],
             fitted=frozenset(metadata["fitted"]),
             settings=metadata["settings"],
+            inputs=FitInputs(**metadata["inputs"]) if "inputs" in metadata else None,
         )
 
 
@@ -72,8 +78,8 @@ def fit_mapping(
     Args:
         anchors: From `build_anchors` or `load_anchors`.
         dictionary: Fit only on the anchors whose word and most frequent link are a pair of this
-            seed dictionary, as the paper does. By default all anchors are used. Warns if the
-            dictionary seems to run from the target language to the source.
+            seed dictionary, as the paper does. By default all anchors are used. One that runs
+            from the target language to the source is refused.
         exclude: Source words to keep out of the fit and the normalization: the test dictionary.
         level: `word` or `sense`; by default `sense` if the anchors have senses.
         iterations: Rounds of iterative normalization; 0 for none.
@@ -85,7 +91,8 @@ def fit_mapping(
             of `refined`.
 
     Returns:
-        The mapping, which can translate, be scored by `evaluate`, and be saved.
+        The mapping, which can translate, be scored by `evaluate`, and be saved. With fewer words
+        than dimensions it is `underdetermined`, and it and its scores say so.
 
     Example:
         >>> corpus = il.load_corpus(["sample"], "en", "de")
@@ -107,9 +114,18 @@ def fit_mapping(
     strength = checked_strength(method, strength)
     level = level or ("word" if anchors.splits is None else "sense")
 
-    allowed = _allowed_pairs(anchors, level, exclude)
-    seeds = allowed if dictionary is None else _pairs_in_dictionary(allowed, dictionary, anchors)
-    _check_seed_count(len(seeds), dictionary, anchors)
+    excluded = excluded_words(anchors, exclude)
+    allowed = _allowed_pairs(anchors, level, excluded)
+    seeds = allowed
+    confirmed = None
+    advice = "add text, lower min_count or set subwords=True"
+    if dictionary is not None:
+        require_direction(dictionary, anchors)
+        seeds = _pairs_in_dictionary(allowed, dictionary, anchors)
+        confirmed = as_dictionary(seeds.table["word"], seeds.table["translation"])
+        advice += ", or fit with no dictionary"
+    if len(seeds) < FEWEST_ANCHORS:
+        raise InputError(f"found {len(seeds)} anchors, too few to fit a map; {advice}")
 
     source_means = means_per_round(allowed.x, iterations)
     target_means = means_per_round(allowed.y, iterations)
@@ -126,9 +142,12 @@ def fit_mapping(
         "level": level,
         "iterations": int(iterations),
         "seeded": dictionary is not None,
+        "seed_words": seeds.table["word"].nunique(),
     }
-    seed_words = seeds.table["word"]
-    return fit_spaces(anchors, spaces, method, settings, seed_words, allowed.table["word"])
+    inputs = FitInputs(excluded, confirmed)
+    paired_words = seeds.table["word"]
+    source_words = allowed.table["word"]
+    return fit_spaces(anchors, spaces, method, settings, inputs, paired_words, source_words)
 
 
 def fit_spaces(
@@ -136,6 +155,7 @@ def fit_spaces(
     spaces: Spaces,
     method: str | FitFunction,
     settings: dict[str, Any],
+    inputs: FitInputs,
     paired_words: Iterable[str],
     source_words: Iterable[str],
 ) -> SpaceMap:
@@ -148,6 +168,7 @@ def fit_spaces(
         matrix = call_fit(method, spaces.x, spaces.y)
         target_matrix = None
         name = function_label(method, matrix)
+        inputs = inputs._replace(function=method)
     else:
         matrix, target_matrix = METHODS[method].fit(spaces, settings["strength"])
         name = method
@@ -161,22 +182,32 @@ def fit_spaces(
         target_means=spaces.target_means,
         fitted=fitted,
         settings={"method": name} | settings,
+        inputs=inputs,
     )
 
 
-def excluded_keys(anchors: Anchors, exclude: Iterable[str]) -> list[str]:
-    """Return the keys of the excluded source words. A lone string is one word."""
-    words = [exclude] if isinstance(exclude, str) else as_strings("exclude", exclude)
-    return anchors.word_rules("source").keys(words)
+def excluded_words(anchors: Anchors, exclude: Iterable[str]) -> list[str]:
+    """Return the anchors' source words that are excluded. A lone string is one word."""
+    given = [exclude] if isinstance(exclude, str) else as_strings("exclude", exclude)
+    words = anchors.words.table["word"]
+    return words[words.isin(anchors.word_rules("source").keys(given))].tolist()
 
 
-def _allowed_pairs(anchors: Anchors, level: str, exclude: Iterable[str]) -> Pairs:
+def as_dictionary(words: Iterable[str], translations: Iterable[str]) -> dict[str, list[str]]:
+    """Gather pairs into each word's list of translations."""
+    dictionary: dict[str, list[str]] = {}
+    for word, translation in zip(words, translations, strict=True):
+        dictionary.setdefault(word, []).append(translation)
+    return dictionary
+
+
+def _allowed_pairs(anchors: Anchors, level: str, excluded: list[str]) -> Pairs:
     """Return the anchors that are not excluded, after refusing any zero or NaN vector."""
     pairs = anchors.at(level)
     require_nonzero(pairs.x, pairs.table["word"].tolist())
     require_nonzero(pairs.y, pairs.table["translation"].tolist())
     require_nonzero(anchors.targets.array, anchors.targets.words)
-    return pairs[~pairs.table["word"].isin(excluded_keys(anchors, exclude))]
+    return pairs[~pairs.table["word"].isin(excluded)]
 
 
 def _pairs_in_dictionary(
@@ -189,20 +220,3 @@ def _pairs_in_dictionary(
     rows = zip(pairs.table["word"], pairs.table["translation"], strict=True)
     is_listed = [translation in listed.get(word, ()) for word, translation in rows]
     return pairs[np.array(is_listed, dtype=bool)]
-
-
-def _check_seed_count(
-    seeds: int, dictionary: Mapping[str, Iterable[str]] | None, anchors: Anchors
-) -> None:
-    """Refuse too few seed pairs, and warn of few, or of a dictionary that seems reversed."""
-    advice = "add text, lower min_count or set subwords=True"
-    evidence = None
-    if dictionary is not None:
-        evidence = wrong_direction(dictionary, anchors)
-        advice = evidence or f"{advice}, or fit with no dictionary"
-    if seeds < FEWEST_ANCHORS:
-        raise InputError(f"found {seeds} anchors, too few to fit a map; {advice}")
-    if seeds < FEW_ANCHORS:
-        warn(f"found only {seeds} anchors, so the map will be poor; {advice}")
-    elif evidence:
-        warn(evidence)

@@ -39,9 +39,9 @@ class AnchorOptions(Checked):
     sense_quota: PositiveInt = Field(
         default=100, description="The quota of the words to be clustered."
     )
-    stop_words: str | list[str] = Field(
-        default="en",
-        description="Words never clustered: a list, or a language of the stop-words package.",
+    stop_words: str | list[str] | None = Field(
+        default=None,
+        description="Words never clustered: a list, or a language. By default the source's.",
     )
     disjoint: bool = Field(
         default=False,

@@ -6,20 +6,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from stop_words import StopWordError, get_stop_words
 
 from isolingua.arguments import type_checked
 from isolingua.encoding.encoded_text import EncodedText
 from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError
+from isolingua.spaces.anchors import LEFT_OUT, left_out_notes
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.selection import cap_occurrences, greedy_cover
+from isolingua.spaces.stop_lists import stop_list
 from isolingua.spaces.word_rules import WordRules, rules_for_links, rules_of
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
+from isolingua.text.screening import Screening
 
 if TYPE_CHECKING:
     from distributed import Client
+
+_OTHER_CORPUS = "these links were not made for this corpus"
 
 
 def first_half(corpus: Corpus) -> np.ndarray:
@@ -27,15 +31,9 @@ def first_half(corpus: Corpus) -> np.ndarray:
     return np.array([zlib.crc32(text.encode()) % 2 == 0 for text in corpus.source], dtype=bool)
 
 
-def stop_list(choice: str | Sequence[str], rules: WordRules | None = None) -> set[str]:
-    """Return the keys of the stop words, given as a list or as a language."""
-    try:
-        words = get_stop_words(choice) if isinstance(choice, str) else choice
-    except StopWordError:
-        raise InputError(
-            f"there is no stop list for {choice!r}; give stop_words as a list, which may be empty"
-        ) from None
-    return set((rules or WordRules()).keys(words))
+def left_out_report(screening: Screening) -> dict[str, int]:
+    """Name the counts of the pairs that were left out, as a report of anchors does."""
+    return {LEFT_OUT + cause: count for cause, count in screening.left_out.items()}
 
 
 class Plan:
@@ -48,21 +46,33 @@ class Plan:
             `source` and `target`, and their word ids `word` and `translation`.
         counts: The number of such links, by source word id.
         clustered: Whether each source word is to be split into senses.
-        costs: The pieces of each sentence pair of the corpus.
+        left_out: The number of pairs that the check of the corpus left out, by cause.
+        costs: The pieces of each sentence pair of the corpus; 0 for one that is left out.
         pairs: The sentence pairs to encode, in the order they were chosen.
         used: The rows of `links` whose vectors go into the anchors.
         target_sentences: The sentences from which each target word gets its own vector.
     """
 
     def __init__(
-        self, corpus: Corpus, links: Links, encoders: Sequence[Encoder], options: AnchorOptions
+        self,
+        corpus: Corpus,
+        links: Links,
+        encoders: Sequence[Encoder],
+        options: AnchorOptions,
+        screening: Screening,
     ) -> None:
+        if len(links) != len(corpus):
+            raise InputError(_OTHER_CORPUS)
+        corpus = screening.blank(corpus)
+        links = links.where(screening.kept[links.pair])
+        self.left_out = left_out_report(screening)
+
         source_encoder, target_encoder = encoders
         source_rules, target_rules = rules_for_links(corpus, links)
         self.options = options
         self.source = encoded_text(corpus.source, source_encoder, options.subwords, source_rules)
         self.target = encoded_text(corpus.target, target_encoder, options.subwords, target_rules)
-        self.costs = self.source.costs + self.target.costs
+        self.costs = np.where(screening.kept, self.source.costs + self.target.costs, 0)
 
         allowed = first_half(corpus) if options.disjoint else np.ones(len(corpus), dtype=bool)
         self.links = self._usable_links(links, allowed)
@@ -90,21 +100,22 @@ class Plan:
             self.target_sentences = _cover_frequent_words(self.target, unseen, options)
 
     def __repr__(self) -> str:
-        pairs = f"{len(self.pairs):,} of {len(self.costs):,} pairs"
-        return (
-            f"Plan({self.used['word'].nunique():,} source words; {pairs}; {self.pieces:,} pieces)"
-        )
+        notes = [
+            f"{self.used['word'].nunique():,} source words",
+            f"{len(self.pairs):,} of {len(self.costs):,} pairs",
+            f"{self.pieces:,} pieces",
+            *left_out_notes(self.left_out),
+        ]
+        return f"Plan({'; '.join(notes)})"
 
     def _usable_links(self, links: Links, allowed: np.ndarray) -> pd.DataFrame:
         """List the one-to-one links of the allowed pairs whose two words can have a vector."""
         source = self.source.words
         target = self.target.words
-        if (
-            len(links) != len(source)
-            or (links.source >= source.lengths[links.pair]).any()
-            or (links.target >= target.lengths[links.pair]).any()
-        ):
-            raise InputError("these links were not made for this corpus")
+        past_source = links.source >= source.lengths[links.pair]
+        past_target = links.target >= target.lengths[links.pair]
+        if past_source.any() or past_target.any():
+            raise InputError(_OTHER_CORPUS)
         links = links.one_to_one()
         source_tokens = source.offsets[links.pair] + links.source
         target_tokens = target.offsets[links.pair] + links.target

@@ -1,8 +1,7 @@
 """The part of a score's signature that says how its mapping was made."""
 
-from pathlib import Path
-
 from isolingua.compute.cache import digest
+from isolingua.compute.locations import short_name
 from isolingua.spaces.anchors import Anchors
 from isolingua.spaces.methods import METHODS
 from isolingua.spaces.space_map import SpaceMap
@@ -27,23 +26,28 @@ def mapping_signature(mapping: SpaceMap) -> str:
         f"norm:{fit['iterations']}",
         f"fit:{supervision}:{len(mapping.fitted)}",
     ]
+    if mapping.underdetermined:
+        parts.append("underdetermined")
     return "|".join(parts + origin)
 
 
 def _anchors_signature(anchors: Anchors) -> list[str]:
     """Describe the encoders, the options and any transformations behind the anchors."""
     built = anchors.settings
-    models = [built[f"{side}_model"].partition("@")[0] for side in SIDES]
+    models = [short_name(built[f"{side}_model"]) for side in SIDES]
     # The digest stands for the data, the model revisions and the remaining options.
     options = {name: value for name, value in built.items() if not name.endswith("_model")}
     anchors_digest = digest(options, anchors.words.table.to_dict("list"))
-    return [
-        "+".join(Path(model).name for model in models),
+    parts = [
+        "+".join(models),
         "pooled" if built["subwords"] else "whole",
         f"quota:{built['quota']}",
         *(f"transformed:{label}" for label in anchors.transformations),
         f"anchors:{anchors_digest[:6]}",
     ]
+    if "precision" in built:
+        parts.append(built["precision"])
+    return parts
 
 
 def _vectors_signature(mapping: SpaceMap) -> list[str]:

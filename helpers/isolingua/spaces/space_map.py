@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,11 +16,12 @@ from isolingua.errors import InputError, warn
 from isolingua.io import store
 from isolingua.methods.csls import NEIGHBOURS
 from isolingua.methods.normalization import unit
-from isolingua.spaces.anchors import Anchors, Pairs, to_arrays
+from isolingua.spaces.anchors import Anchors, Pairs, to_shareable_arrays
 from isolingua.spaces.link_shares import link_bonus, sense_shares, word_shares
 from isolingua.spaces.matrices import as_matrix, as_nonzero_rows
 from isolingua.spaces.normalization import normalize
 from isolingua.spaces.retrieval import Index
+from isolingua.spaces.user_functions import FitFunction
 from isolingua.spaces.word_rules import SIDES
 from isolingua.text.vectors import Vectors
 
@@ -34,6 +35,20 @@ RETRIEVALS = ("nn", "csls")
 _REVERSED_COLUMNS = {"word": "translation", "translation": "word"}
 
 
+class FitInputs(NamedTuple):
+    """What it takes to repeat a fit, beside the mapping's anchors and settings."""
+
+    excluded: list[str]
+    dictionary: dict[str, list[str]] | None  # only the pairs that were used
+    refinements: int | None = None  # as they were given to `map_vectors`
+    function: FitFunction | None = None  # the user's own method, which is never stored
+
+
+def is_underdetermined(seed_words: int, source_width: int, target_width: int) -> bool:
+    """Test whether the seeds are too few to fix a map: each fixes at most one of its directions."""
+    return seed_words < min(source_width, target_width)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class SpaceMap:
     """A fitted map of two languages' vectors into one space, from `fit_mapping` or `map_vectors`.
@@ -45,6 +60,7 @@ class SpaceMap:
         source_means, target_means: What each round of normalization subtracts.
         fitted: The source words that the matrix was fitted on.
         settings: The method and the options of the fit.
+        inputs: What else `evaluate` needs to fit it again; None if its file does not say.
 
     Example:
         >>> x = np.random.default_rng(0).normal(size=(200, 8))
@@ -68,12 +84,28 @@ class SpaceMap:
     target_means: np.ndarray
     fitted: frozenset[str]
     settings: dict[str, Any]
+    inputs: FitInputs | None = None
     _indexes: dict[tuple[str, str, int], Index] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         method = self.settings["method"]
         level = self.settings["level"]
-        return f"SpaceMap({method}, fitted on {len(self.fitted):,} words at the {level} level)"
+        text = f"{method}, fitted on {len(self.fitted):,} words at the {level} level"
+        if self.underdetermined:
+            width = min(self.matrix.shape)
+            text += f"; underdetermined by {self._seed_words:,} seed words in {width:,} dimensions"
+        if self.settings.get("refinements"):
+            text += "; refined"
+        return f"SpaceMap({text})"
+
+    @property
+    def _seed_words(self) -> int:
+        return self.settings.get("seed_words", len(self.fitted))
+
+    @property
+    def underdetermined(self) -> bool:
+        """Whether it had fewer seed words than dimensions, so that they fix only part of it."""
+        return is_underdetermined(self._seed_words, *self.matrix.shape)
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -325,10 +357,14 @@ class SpaceMap:
     def save(self, path: str | Path) -> None:
         """Write the mapping and its anchors to one .npz file, which `load_mapping` reads.
 
+        The file names a local encoder without the folders that lead to it.
+
         Args:
             path: The file to write or replace.
         """
         metadata = {"fitted": sorted(self.fitted), "settings": self.settings}
+        if self.inputs is not None:
+            metadata["inputs"] = self.inputs._replace(function=None)._asdict()
         arrays = {"mapping": store.to_json(metadata), "matrix": self.matrix}
         if self.target_matrix is not None:
             arrays["target_matrix"] = self.target_matrix
@@ -336,7 +372,7 @@ class SpaceMap:
         arrays["target_means"] = self.target_means
         # Format 1 promises a link for every word, and is kept wherever that holds.
         version = 1 if self.anchors.has_links else 2
-        store.save(path, "mapping", arrays | to_arrays(self.anchors), version)
+        store.save(path, "mapping", arrays | to_shareable_arrays(self.anchors), version)
 
 
 def _row_hashes(rows: np.ndarray) -> set[int]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.compute.cache import cached, digest
+from isolingua.compute.locations import short_name
 from isolingua.encoding.interface import Spec
 from isolingua.errors import InputError
 from isolingua.extras import require_extra
@@ -15,6 +16,7 @@ from isolingua.io.store import Arrays, from_json, to_json
 from isolingua.spaces.anchors import Anchors, Pairs
 from isolingua.spaces.word_rules import WordRules, rules_of
 from isolingua.text.vectors import Vectors
+from isolingua.text.words import as_given
 
 STAGE_VERSION = 1
 # Skip-gram, with a vector for every word. A tenth of gensim's buckets is ample for a small text.
@@ -68,7 +70,8 @@ def train_fasttext(
         trained = FastText(text, seed=seed, workers=1, **FASTTEXT).wv  # one worker is repeatable
         return {"words": to_json(trained.index_to_key), "array": trained.vectors}
 
-    arrays = cached("fasttext", _cache_key([FASTTEXT, sentences, seed], rules), compute)
+    key = _cache_key([FASTTEXT, as_given(sentences), seed], rules)
+    arrays = cached("fasttext", key, compute)
     return Vectors(from_json(arrays["words"]), arrays["array"])
 
 
@@ -127,7 +130,8 @@ def input_embeddings(
         array = np.array(means, np.float16).reshape(len(found), table.shape[1])
         return {"words": to_json(found), "array": array}
 
-    arrays = cached("embeddings", _cache_key([encoder.key, wanted, sentences], rules), compute)
+    key = _cache_key([encoder.key, wanted, as_given(sentences)], rules)
+    arrays = cached("embeddings", key, compute)
     return Vectors(from_json(arrays["words"]), arrays["array"].astype(np.float32))
 
 
@@ -184,9 +188,10 @@ def static_anchors(anchors: Anchors, source: Vectors, target: Vectors, name: str
     target_words = anchors.targets.words
     settings = dict(anchors.settings)
     settings.pop("encoder_keys", None)
+    settings.pop("precision", None)
     settings.pop("transformations", None)
-    settings["source_model"] = name
-    settings["target_model"] = name
+    settings["source_model"] = short_name(name)
+    settings["target_model"] = short_name(name)
     return replace(
         anchors,
         words=Pairs(table, source.of(table["word"]), target.of(table["translation"])),

@@ -8,22 +8,22 @@ import pandas as pd
 
 from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.compute.cache import digest
-from isolingua.errors import InputError, warn
+from isolingua.errors import InputError
 from isolingua.methods.normalization import unit
 from isolingua.methods.procrustes import procrustes
 from isolingua.methods.refinement import mutual_neighbours
-from isolingua.spaces.anchors import Anchors, unlinked_anchors
-from isolingua.spaces.direction import wrong_direction
-from isolingua.spaces.mapping import FEW_ANCHORS, FEWEST_ANCHORS, excluded_keys, fit_spaces
+from isolingua.spaces.anchors import unlinked_anchors
+from isolingua.spaces.direction import require_direction
+from isolingua.spaces.mapping import FEWEST_ANCHORS, as_dictionary, excluded_words, fit_spaces
 from isolingua.spaces.matrices import as_matrix, require_nonzero
 from isolingua.spaces.methods import Spaces, checked_strength
 from isolingua.spaces.normalization import means_per_round, normalize
-from isolingua.spaces.space_map import SpaceMap
+from isolingua.spaces.space_map import FitInputs, SpaceMap, is_underdetermined
 from isolingua.spaces.user_functions import FitFunction
 from isolingua.spaces.word_rules import WordRules, keyed_dictionary
 from isolingua.text.vectors import Vectors
 
-# Words that are spelt alike make noisy seeds, which these rounds replace.
+# These rounds replace the noisy seeds of words spelt alike, and add to seeds that are too few.
 DEFAULT_REFINEMENTS = 5
 
 
@@ -52,13 +52,15 @@ def map_vectors(
         dictionary: The seed pairs. By default, the words that are spelt alike on both sides.
         exclude: Source words to keep out of the seeds, the refinement and the normalization: the
             test dictionary.
-        refinements: The most rounds of refinement; by default 5 with no dictionary, and else 0.
+        refinements: The most rounds of refinement; by default 5 if there is no dictionary or it
+            has fewer usable words than the vectors have dimensions, and else 0.
         frequent: How many words from the top of each side a refinement may pair.
         iterations: Rounds of iterative normalization; 0 for none.
         method, strength: As in `fit_mapping`, for the last fit. A refinement uses Procrustes.
 
     Returns:
-        The mapping, which can translate, be scored by `evaluate`, and be saved.
+        The mapping, which can translate, be scored by `evaluate`, and be saved. With fewer seed
+        words than dimensions it is `underdetermined`, and it and its scores say so.
 
     Example:
         >>> x = np.random.default_rng(0).normal(size=(200, 8))
@@ -72,16 +74,26 @@ def map_vectors(
     strength = checked_strength(method, strength)
     require_at_least("refinements", refinements, 0)
     require_at_least("frequent", frequent, FEWEST_ANCHORS)
-    if refinements is None:
-        refinements = DEFAULT_REFINEMENTS if dictionary is None else 0
     source = _key_vectors("source", source)
     target = _key_vectors("target", target)
     anchors = unlinked_anchors(source, target, _fingerprint(source, target))
 
     words = anchors.words.table["word"]
-    allowed = np.flatnonzero(~words.isin(excluded_keys(anchors, exclude)))
+    excluded = excluded_words(anchors, exclude)
+    allowed = np.flatnonzero(~words.isin(excluded))
     seeds = _find_seed_pairs(words.iloc[allowed], target, dictionary)
-    _check_seed_count(len(seeds), dictionary, anchors)
+    confirmed = None
+    if dictionary is not None:
+        require_direction(dictionary, anchors)
+        translations = [target.words[row] for row in seeds[:, 1]]
+        confirmed = as_dictionary(words.iloc[seeds[:, 0]], translations)
+    _require_seeds(len(seeds), from_dictionary=dictionary is not None)
+    inputs = FitInputs(excluded, confirmed, None if refinements is None else int(refinements))
+
+    seed_words = len(np.unique(seeds[:, 0]))
+    if refinements is None:
+        too_few = is_underdetermined(seed_words, source.array.shape[1], target.array.shape[1])
+        refinements = DEFAULT_REFINEMENTS if dictionary is None or too_few else 0
 
     source_means = means_per_round(source.array[allowed], iterations)
     target_means = means_per_round(target.array, iterations)
@@ -113,12 +125,14 @@ def map_vectors(
         "level": "word",
         "iterations": int(iterations),
         "seeded": dictionary is not None,
+        "seed_words": seed_words,
         "refinements": int(refinements),
         "frequent": int(frequent),
     }
     paired_words = words.iloc[sorted(fitted_rows)]
     frequent_words = words.iloc[frequent_rows]
-    return fit_spaces(anchors, spaces_of(pairs), method, settings, paired_words, frequent_words)
+    spaces = spaces_of(pairs)
+    return fit_spaces(anchors, spaces, method, settings, inputs, paired_words, frequent_words)
 
 
 def _key_vectors(side: str, vectors: Vectors) -> Vectors:
@@ -165,21 +179,13 @@ def _induce_pairs(spaces: Spaces, frequent_rows: np.ndarray) -> np.ndarray:
     return np.column_stack([frequent_rows[source_rows], target_rows])
 
 
-def _check_seed_count(
-    seeds: int, dictionary: Mapping[str, Iterable[str]] | None, anchors: Anchors
-) -> None:
-    """Refuse too few seed pairs, and warn of fewer than the dimensions to be fitted."""
-    evidence = None
-    found = f"{seeds:,} words that are spelt alike on both sides and not excluded"
+def _require_seeds(seeds: int, from_dictionary: bool) -> None:
+    """Refuse too few seed pairs."""
+    if seeds >= FEWEST_ANCHORS:
+        return
+    found = "words that are spelt alike on both sides and not excluded"
     advice = "give a seed `dictionary`"
-    if dictionary is not None:
-        evidence = wrong_direction(dictionary, anchors)
-        found = f"{seeds:,} pairs of the dictionary that have vectors and are not excluded"
-        advice = evidence or "give a larger dictionary, or none to start from words spelt alike"
-    if seeds < FEWEST_ANCHORS:
-        raise InputError(f"found {found}, too few to fit a map; {advice}")
-    width = min(anchors.words.x.shape[1], anchors.targets.array.shape[1])
-    if seeds < max(FEW_ANCHORS, width):
-        warn(f"found only {found}, so the map of {width} dimensions may be poor; {advice}")
-    elif evidence:
-        warn(evidence)
+    if from_dictionary:
+        found = "pairs of the dictionary that have vectors and are not excluded"
+        advice = "give a larger dictionary, or none to start from words spelt alike"
+    raise InputError(f"found {seeds} {found}, too few to fit a map; {advice}")
