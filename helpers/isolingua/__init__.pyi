@@ -27,6 +27,7 @@ from .lexicon.accuracy import LexiconScore as LexiconScore
 from .lexicon.building import build_lexicon as build_lexicon
 from .lexicon.export.page import show_table as show_table
 from .lexicon.glossary import Lexicon as Lexicon
+from .lexicon.loading import load_lexicon as load_lexicon
 from .lm.checkpoints import TrainedModel as TrainedModel
 from .lm.difficulty import language_difficulty as language_difficulty
 from .lm.language_comparison import compare_languages as compare_languages

@@ -1,5 +1,4 @@
 import warnings
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -145,7 +144,9 @@ def test_raw_chinese_is_written_without_spaces():
 
 
 def test_the_users_links_are_obeyed_and_an_unlinked_word_is_answered():
-    corpus = il.Corpus(["red, green blue"] * 3, ["rot, grün blau"] * 3)
+    stops = [" .", " !", " ?"]
+    source = [f"red, green blue{stop}" for stop in stops]
+    corpus = il.Corpus(source, [f"rot, grün blau{stop}" for stop in stops])
     lexicon = il.build_lexicon(corpus, links=links_from([[(0, 1), (1, 0)]] * 3))
     assert first(lexicon, "red")[["translation", "links"]].tolist() == ["grün", 3]
     assert first(lexicon, "blue")[["translation", "links"]].tolist() == ["blau", 0]
@@ -156,11 +157,11 @@ def test_fast_align_can_make_the_links(french):
     assert first(il.build_lexicon(french, method="fast_align"), "bridge")["translation"] == "pont"
 
 
-def test_a_fault_of_the_corpus_is_reported_once(french):
-    with pytest.warns(il.InputWarning) as caught:
-        il.build_lexicon(replace(french, target=french.source)).reversed()
-    messages = [str(warning.message) for warning in caught]
-    assert len(messages) == len(set(messages))
+def test_given_tokens_are_counted_as_they_are():
+    corpus = il.read_parallel([["New York", "wait.Then"]], [["Nueva York", "espera"]])
+    lexicon = il.build_lexicon(corpus, links=links_from([[(0, 0), (1, 1)]]))
+    assert first(lexicon, "New York")["translation_written"] == "Nueva York"
+    assert set(il.build_lexicon(corpus).table["word"]) == {"new york", "wait.then"}
 
 
 @pytest.mark.parametrize(

@@ -72,8 +72,8 @@ def test_confident_answers_are_more_often_right(sample_lexicon, gold):
     assert score.precision > 70
 
 
-def test_a_dictionary_in_the_other_direction_is_noticed(french_lexicon):
-    with pytest.warns(il.InputWarning, match="other direction"):
+def test_a_dictionary_in_the_other_direction_is_refused(french_lexicon):
+    with pytest.raises(il.InputError, match="other direction"):
         french_lexicon.evaluate({"maison": "house", "pont": "bridge"})
 
 

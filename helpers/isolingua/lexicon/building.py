@@ -7,7 +7,6 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from isolingua.alignment.aligner import languages_for
 from isolingua.alignment.bitext import Bitext, split_corpus
 from isolingua.alignment.methods import find_method
 from isolingua.alignment.model import EncoderOptions, Scheduler
@@ -15,13 +14,13 @@ from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError
 from isolingua.extras import require_extra
 from isolingua.lexicon.glossary import Lexicon, build_table, one_or_many, require_mapping
+from isolingua.lexicon.language_pair import resolve_languages
 from isolingua.lexicon.linked_text import LinkedText
 from isolingua.lexicon.tagging import TaggedText
-from isolingua.text.checks import sides_of, warn_about_corpus
 from isolingua.text.corpus import Corpus
-from isolingua.text.languages import language_of
 from isolingua.text.links import Languages, Links
-from isolingua.text.words import Tokens, require_segmented, split_words, tokenize
+from isolingua.text.screening import screen_corpus
+from isolingua.text.words import TokenizedSentence, Tokens, require_segmented, split_words, tokenize
 
 if TYPE_CHECKING:
     from isolingua.spaces.space_map import SpaceMap
@@ -34,22 +33,12 @@ MARKUP_TOKEN = "·"
 _RUN_ON = re.compile(r"\.(?<=[a-zß-ÿ]{3}\.)(?=[A-ZÀ-Þ][a-zß-ÿ])")
 
 
-def _resolve_languages(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
-    """Return the given languages or else the corpus's own. Refuse them if they are swapped."""
-    labels = languages_for(corpus, languages)
-    codes = [label and language_of(label) for label in labels]
-    known = [language_of(label) for label in corpus.languages or ()]
-    if codes == known[::-1] and codes != known:
-        raise InputError(
-            f"the corpus is {corpus.languages}, not {labels}; read it with those "
-            "languages, or use the lexicon's reversed()"
-        )
-    return labels
-
-
 def _separate_run_ons(sentences: Sequence[str]) -> list[str]:
-    """Put a space after each full stop that joins two sentences."""
-    return [_RUN_ON.sub(". ", sentence) for sentence in sentences]
+    """Put a space after each full stop that joins two sentences. Given tokens stay as they are."""
+    return [
+        sentence if isinstance(sentence, TokenizedSentence) else _RUN_ON.sub(". ", sentence)
+        for sentence in sentences
+    ]
 
 
 def _tokenize_masking_markup(
@@ -73,10 +62,6 @@ def _tokenize_masking_markup(
 
 def _tokenize_for_links(corpus: Corpus, cleaned: Corpus, links: Links) -> Bitext:
     """Tokenize the corpus as the user's links count it, and refuse links that do not fit."""
-    if len(links) != len(corpus):
-        raise InputError(
-            f"the links are of {len(links):,} pairs, but the corpus has {len(corpus):,}"
-        )
     tokenizer = links.tokenizer
     source = _tokenize_masking_markup(corpus.source, cleaned.source, tokenizer, links.languages[0])
     target = _tokenize_masking_markup(corpus.target, cleaned.target, tokenizer, links.languages[1])
@@ -104,11 +89,24 @@ def _align(bitext: Bitext, method: str) -> tuple[Links, str]:
     return aligner.model.train_and_link(bitext, no_encoder, aligner.rule(None, None)), "links"
 
 
+def leave_out_faults(
+    corpus: Corpus, languages: Languages, links: Links | None
+) -> tuple[Corpus, Links | None, dict[str, int]]:
+    """Empty the pairs that the check is sure are faulty, drop their links, and count them."""
+    if links is not None and len(links) != len(corpus):
+        raise InputError(
+            f"the links are of {len(links):,} pairs, but the corpus has {len(corpus):,}"
+        )
+    screening = screen_corpus(corpus, "icu" if links is None else links.tokenizer, languages)
+    if links is not None:
+        links = links.where(screening.kept[links.pair])
+    return screening.blank(corpus), links, screening.left_out
+
+
 def link_corpus(
     corpus: Corpus, languages: Languages, method: str, links: Links | None, options: EncoderOptions
 ) -> LinkedText:
-    """Clean, check, tokenize and tag the corpus, and align it unless its links are given."""
-    sides_of(corpus)  # refuses anything but strings
+    """Clean, tokenize and tag the corpus, and align it unless its links are given."""
     cleaned = corpus.without_markup()
     if links is None:
         spaced = Corpus(_separate_run_ons(cleaned.source), _separate_run_ons(cleaned.target))
@@ -117,7 +115,6 @@ def link_corpus(
         bitext = _tokenize_for_links(corpus, cleaned, links)
     if not bitext.cells:
         raise InputError("the corpus has no pair with words on both sides")
-    warn_about_corpus(corpus, bitext.source.tokenizer)
 
     weight_set = "links"
     if links is None:
@@ -146,7 +143,8 @@ def build_lexicon(
 ) -> Lexicon:
     """Extract a bilingual lexicon of every word and term in a parallel corpus.
 
-    By default it needs no model and no dictionary.
+    By default it needs no model and no dictionary. Duplicates, and the pairs that `check_corpus` is
+    sure are faulty, are left out and counted.
 
     Args:
         corpus: The sentence pairs, from `read_parallel` or `load_corpus`.
@@ -180,12 +178,14 @@ def build_lexicon(
     if mapping is not None:
         require_mapping(mapping, link_weight)
     wanted = None if words is None else one_or_many("words", words)
-    labels = _resolve_languages(corpus, languages)
+    stated = corpus.languages or (links.languages if links else (None, None))
+    labels = resolve_languages(languages, stated)
     options = EncoderOptions(model, layers, device, scheduler)
     find_method(method, options)  # refuses an unknown method, or options that it does not take
     if method == "neural":
         require_extra("models")
 
+    corpus, links, left_out = leave_out_faults(corpus, labels, links)
     text = link_corpus(corpus, labels, method, links, options)
-    lexicon = Lexicon(build_table(text, wanted, top), text, top, wanted)
+    lexicon = Lexicon(build_table(text, wanted, top), labels, left_out, text, top, wanted)
     return lexicon if mapping is None else lexicon.with_mapping(mapping, link_weight)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from isolingua.alignment.spelling import romanized, signatures
-from isolingua.lexicon.headwords import lookup_key
+from isolingua.lexicon.headwords import lemma_key
 from isolingua.lexicon.phrase_pairs import PAIR_COLUMNS, column_spans
 from isolingua.lexicon.spans import count_ngrams, span_texts
 from isolingua.lexicon.tagging import CONTENT, TaggedText
@@ -72,11 +72,12 @@ def collect_candidates(
         _, firsts, rows = np.unique(candidates[column], return_index=True, return_inverse=True)
         spans = column_spans(candidates, column).select(firsts)
         keys = span_texts(text.keys, spans)
-        bases = [lookup_key(base, text.language) for base in text.base_forms(spans)]
+        forms = zip(keys, text.base_forms(spans), strict=True)
+        bases = [lemma_key(key, base, text.language) for key, base in forms]
         candidates[f"{column}_key"] = np.array(keys, object)[rows]
         candidates[f"{column}_base"] = np.array(bases, object)[rows]
         candidates[f"{column}_count"] = count_ngrams(text.keys.ids, spans)[rows]
-        spellings.append(signatures([romanized(key) for key in keys])[rows])
+        spellings.append(signatures([romanized(key).lower() for key in keys])[rows])
     candidates["spelling"] = _spelling_similarity(*spellings)
 
     # A word that is linked to two copies of its translation in one sentence counts once.

@@ -1,14 +1,16 @@
-"""The table of a lexicon's entries: make it from the candidates, filter it, merge inflections."""
+"""The table of a lexicon's entries: make it from the candidates, and filter it."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from isolingua.lexicon.headwords import lookup_key
+from isolingua.errors import InputError
+from isolingua.lexicon.examples import quote_examples
 from isolingua.lexicon.phrase_pairs import PAIR_COLUMNS, column_spans
 from isolingua.lexicon.spans import Spans, hash_spans, span_texts
 from isolingua.lexicon.tagging import TaggedText
 from isolingua.text.links import Languages
-from isolingua.text.markup import GAP
 
 COLUMNS = [
     "word",
@@ -72,19 +74,11 @@ def _vote_on_case(occurrences: pd.DataFrame, column: str, text: TaggedText) -> S
 
 
 def _choose_examples(occurrences: pd.DataFrame, source: TaggedText) -> np.ndarray:
-    """Choose, for each entry, a line that has a strong link and a readable length."""
+    """Choose, for each entry, a row that has a strong link, in a line of readable length."""
     lines = source.line_of[occurrences["word_start"]]
     length_error = np.abs(np.log(source.keys.lengths[lines] / EXAMPLE_LENGTH))
     scores = occurrences["score"].to_numpy() * (1 - EXAMPLE_LENGTH_PENALTY * length_error)
-    return lines[_best_rows(occurrences, scores)]
-
-
-def _example_texts(text: TaggedText, lines: np.ndarray) -> list[str]:
-    """Return the sentences of these lines, with single spaces where markup stood."""
-    sentences = {}
-    for line in np.unique(lines).tolist():
-        sentences[line] = " ".join(text.sentences[line].replace(GAP, " ").split())
-    return [sentences[line] for line in lines.tolist()]
+    return _best_rows(occurrences, scores)
 
 
 def _classify_words(ranked: pd.DataFrame) -> np.ndarray:
@@ -105,9 +99,9 @@ def make_entries(
         spans = _vote_on_case(occurrences, column, text)
         table[f"{column}_written"] = span_texts(text.truecased, spans)
         table[f"{column}_base"] = text.base_forms(spans)
-    lines = _choose_examples(occurrences, source)
-    table["example_source"] = _example_texts(source, lines)
-    table["example_target"] = _example_texts(target, lines)
+    examples = occurrences.iloc[_choose_examples(occurrences, source)]
+    table["example_source"] = quote_examples(source, column_spans(examples, "word"))
+    table["example_target"] = quote_examples(target, column_spans(examples, "translation"))
     table["confidence"] = table["confidence"].round(3)
     table["kind"] = _classify_words(ranked)
     table["attested"] = True
@@ -115,39 +109,45 @@ def make_entries(
     return table[COLUMNS].astype(dict.fromkeys(text_columns, str))  # empty ones would be floats
 
 
-def _renumber_ranks(table: pd.DataFrame) -> pd.DataFrame:
-    """Rank the rows of each word or sense from 1, in the order in which they stand."""
-    groups = ["word", "sense"] if "sense" in table else ["word"]
-    return table.assign(rank=table.groupby(groups).cumcount() + 1).reset_index(drop=True)
+def _positions(table: pd.DataFrame) -> pd.Series:
+    """Count the rows of each word or sense from 1, by rank. Rows without one come first."""
+    ranks = table.reindex(columns=["word", "sense", "rank"]).astype({"rank": float})
+    by_sense = ranks.groupby(["word", "sense"], dropna=False)["rank"]
+    return by_sense.rank(method="first", na_option="top").astype(int)
+
+
+def renumber_ranks(table: pd.DataFrame) -> pd.DataFrame:
+    """Close the gaps in the ranks of each word or sense."""
+    table = table.reset_index(drop=True)
+    return table.assign(rank=_positions(table)) if "rank" in table else table
 
 
 def keep_top(table: pd.DataFrame, top: int | None) -> pd.DataFrame:
-    """Keep the entries of rank `top` or better. None keeps all."""
-    return table if top is None else table[table["rank"] <= top].reset_index(drop=True)
+    """Keep the `top` best entries of each word or sense. None keeps all."""
+    return table if top is None else table[_positions(table) <= top].reset_index(drop=True)
 
 
-def filter_entries(
-    table: pd.DataFrame, min_confidence: float, min_count: int, excluded_kinds: list[str]
-) -> pd.DataFrame:
-    """Keep the entries that pass all three tests, and rank them again."""
-    keep = (table["confidence"] >= min_confidence) & (table["word_count"] >= min_count)
-    return _renumber_ranks(table[keep & ~table["kind"].isin(excluded_kinds)])
+@dataclass(frozen=True)
+class EntryFilter:
+    """The tests of `Lexicon.filter`. A row that a person added, without figures, passes them."""
 
+    min_confidence: float
+    min_count: int
+    excluded_kinds: list[str]
+    top: int | None
 
-def merge_inflections(table: pd.DataFrame, languages: Languages) -> pd.DataFrame:
-    """Merge the entries with the same pair of base forms. The most confident gives the example."""
-    table = table.drop(columns=["sense", "score", "word_links", "encoded"], errors="ignore")
-    table = table.drop_duplicates(PAIR_COLUMNS)
-    table = table.sort_values("confidence", ascending=False, kind="stable")
-    merged = table.copy()
-    for column, language in zip(PAIR_COLUMNS, languages, strict=True):
-        bases = table[f"{column}_base"]
-        merged[column] = pd.Series([lookup_key(base, language) for base in bases], bases.index, str)
-        merged[f"{column}_written"] = bases
-        forms = table[[column, f"{column}_count"]].assign(base=merged[column]).drop_duplicates()
-        counts = forms.groupby("base")[f"{column}_count"].sum()
-        merged[f"{column}_count"] = merged[column].map(counts)
-    merged["links"] = merged.groupby(PAIR_COLUMNS)["links"].transform("sum")
-    merged = merged.drop_duplicates(PAIR_COLUMNS)
-    order = ["word_count", "word", "confidence", "links"]
-    return _renumber_ranks(merged.sort_values(order, ascending=[False, True, False, False]))
+    def __call__(self, table: pd.DataFrame, languages: Languages) -> pd.DataFrame:
+        """Keep the entries that pass, and rank them again."""
+        is_tested = {
+            "confidence": self.min_confidence > 0,
+            "word_count": self.min_count > 1,
+            "kind": bool(self.excluded_kinds),
+        }
+        for name in is_tested:
+            if is_tested[name] and name not in table:
+                raise InputError(f"this filter needs the column `{name}`, which the table lacks")
+        cells = table.reindex(columns=list(is_tested))
+        fails = cells["kind"].isin(self.excluded_kinds)
+        fails |= cells["confidence"].astype(float) < self.min_confidence
+        fails |= cells["word_count"].astype(float) < self.min_count
+        return keep_top(renumber_ranks(table[~fails]), self.top)

@@ -2,8 +2,8 @@
 
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,8 +14,11 @@ from isolingua.arguments import as_strings, require_at_least, require_type, type
 from isolingua.errors import InputError, warn
 from isolingua.lexicon import entries
 from isolingua.lexicon.accuracy import LexiconScore, score_first_choices
+from isolingua.lexicon.edits import settle_edits, text_cells
 from isolingua.lexicon.export import save_table
 from isolingua.lexicon.headwords import base_form, lookup_key, simplemma_code, term_key
+from isolingua.lexicon.inflections import merge_inflections
+from isolingua.lexicon.language_pair import language_codes
 from isolingua.lexicon.linked_text import LinkedText
 from isolingua.text.dictionary import as_dictionary
 from isolingua.text.links import Languages
@@ -26,8 +29,8 @@ if TYPE_CHECKING:
 
 # A filter or a merge. A lexicon keeps its own, to apply them to any table that it makes later.
 Step = Callable[[pd.DataFrame, Languages], pd.DataFrame]
-# A dictionary is in the wrong direction if so many times more of its words are translations here
-# than are words. Names and numbers are both, so a bare majority would not show it.
+# A dictionary is in the wrong direction if so many times more of its entries are found here
+# backwards than are answered. Names and numbers are both, so a bare majority would not show it.
 WRONG_DIRECTION_RATIO = 2
 
 
@@ -51,29 +54,17 @@ def build_table(text: LinkedText, words: Collection[str] | None, top: int) -> pd
     return entries.make_entries(ranked, pairs, text.source, text.target)
 
 
-def _filter_step(
-    table: pd.DataFrame,
-    languages: Languages,
-    min_confidence: float,
-    min_count: int,
-    excluded_kinds: list[str],
-    top: int | None,
-) -> pd.DataFrame:
-    """Filter a table as `Lexicon.filter` was asked to."""
-    table = entries.filter_entries(table, min_confidence, min_count, excluded_kinds)
-    return entries.keep_top(table, top)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Lexicon:
-    """A bilingual lexicon, from `build_lexicon`. Its methods leave it as it is.
+    """A bilingual lexicon, from `build_lexicon` or `load_lexicon`. Its methods leave it as it is.
 
     Attributes:
         table: A row for each word and translation, the most frequent words first. `word` and
             `translation` are lower-case keys, `rank` counts from 1, and `confidence` is from 0 to
             1. The reference page on lexicons describes all the columns.
-        languages: The codes of the words' language and of the translations', or None for each
-            that is not known.
+        languages: The tags of the words' language and of the translations', such as `pt-BR`, or
+            None for each that is not known.
+        left_out: How many of the corpus's pairs were not used, by cause.
 
     Example:
         >>> lexicon = il.build_lexicon(il.load_corpus(["sample"], "en", "de"))
@@ -90,34 +81,47 @@ class Lexicon:
     """
 
     table: pd.DataFrame
-    _text: LinkedText
-    _top: int
+    languages: Languages
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    _text: LinkedText | None = None
+    _top: int = 1
     _words: list[str] | None = None
     _reranker: "VectorReranker | None" = None
     _steps: tuple[Step, ...] = ()
 
-    @property
-    def languages(self) -> Languages:
-        """Return the codes of the source and the target language."""
+    @cached_property
+    def _codes(self) -> Languages:
+        """Return the languages' codes, which decide the keys and the base forms."""
+        if self._text is None:
+            return language_codes(self.languages)
         return self._text.source.language, self._text.target.language
+
+    def _require_text(self) -> LinkedText:
+        """Return the linked corpus, or refuse a lexicon that has none."""
+        if self._text is None:
+            raise InputError("this needs the corpus, which a loaded lexicon lacks; build it again")
+        return self._text
 
     def __len__(self) -> int:
         return len(self.table)
 
     def __repr__(self) -> str:
-        kinds = self.table.drop_duplicates("word")["kind"]
-        terms = int((kinds == "term").sum())
-        return f"Lexicon({len(kinds) - terms:,} words; {terms:,} terms; {len(self):,} entries)"
+        kinds = text_cells(self.table.drop_duplicates("word"), "kind")
+        terms = kinds.count("term")
+        notes = [f"{len(kinds) - terms:,} words", f"{terms:,} terms", f"{len(self):,} entries"]
+        notes += [f"{count:,} pairs left out: {cause}" for cause, count in self.left_out.items()]
+        return f"Lexicon({'; '.join(notes)})"
 
-    def _add_step(self, step: Step) -> "Lexicon":
-        """Return a lexicon with the step applied and recorded."""
-        return replace(self, table=step(self.table, self.languages), _steps=(*self._steps, step))
+    def _add_steps(self, *steps: Step) -> "Lexicon":
+        """Return a lexicon with the steps applied and recorded."""
+        table = self.table
+        for step in steps:
+            table = step(table, self._codes)
+        return replace(self, table=table, _steps=(*self._steps, *steps))
 
-    def _apply_steps(self, table: pd.DataFrame, languages: Languages) -> pd.DataFrame:
+    def _apply_steps(self, table: pd.DataFrame) -> pd.DataFrame:
         """Apply this lexicon's filters and merges to another table."""
-        for step in self._steps:
-            table = step(table, languages)
-        return table
+        return replace(self, table=table)._add_steps(*self._steps).table
 
     @type_checked
     def filter(
@@ -147,27 +151,25 @@ class Lexicon:
             raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence}")
         require_at_least("top", top, 1)
         kinds = {"function": function_words, "number": numbers, "term": terms}
-        step = partial(
-            _filter_step,
-            min_confidence=min_confidence,
-            min_count=min_count,
-            excluded_kinds=[kind for kind, is_kept in kinds.items() if not is_kept],
-            top=top,
-        )
-        return self._add_step(step)
+        excluded_kinds = [kind for kind, is_kept in kinds.items() if not is_kept]
+        return self._add_steps(entries.EntryFilter(min_confidence, min_count, excluded_kinds, top))
 
     def by_base_form(self) -> "Lexicon":
-        """Merge inflected forms under their lemmas: house and houses become house.
+        """Merge inflected forms: house and houses become house, if the text has both.
+
+        A base form is shown only where the text has it in that entry. Otherwise the entry keeps its
+        commonest form. Merge before filtering, so that all the forms' links count.
 
         Returns:
             A new lexicon with one entry for each pair of base forms. Links and counts are summed,
-            the confidence is the greatest, and senses are merged.
+            the confidence comes from those sums, and senses are merged. Earlier filters still hold.
         """
-        for language in self.languages:
+        for language in self._codes:
             if simplemma_code(language) is None:
                 reason = f"simplemma lacks {language!r}" if language else "a language is not named"
                 warn(f"{reason}, so the words of that side keep their own forms")
-        return self._add_step(entries.merge_inflections)
+        filters = [step for step in self._steps if isinstance(step, entries.EntryFilter)]
+        return self._add_steps(merge_inflections, *filters)
 
     @type_checked
     def with_mapping(self, mapping: "SpaceMap", link_weight: float = 0.5) -> "Lexicon":
@@ -195,23 +197,23 @@ class Lexicon:
         from isolingua.lexicon.reranking import VectorReranker
 
         require_mapping(mapping, link_weight)
-        source = self._text.source
-        target = self._text.target
-        pairs, candidates = self._text.score_candidates(self._words, self._top)
+        text = self._require_text()
+        pairs, candidates = text.score_candidates(self._words, self._top)
         ranked = entries.rank_candidates(candidates, None)
-        attested = entries.make_entries(ranked, pairs, source, target)
+        attested = entries.make_entries(ranked, pairs, text.source, text.target)
         attested["word_links"] = ranked["word_links"]
-        reranker = VectorReranker(mapping, attested, source, target, link_weight)
-        table = self._apply_steps(reranker.build_table(self._top), self.languages)
+        reranker = VectorReranker(mapping, attested, text.source, text.target, link_weight)
+        table = self._apply_steps(reranker.build_table(self._top))
         return replace(self, table=table, _reranker=reranker)
 
     @cached_property
     def _reversed(self) -> "Lexicon":
         """Build the lexicon of the other direction, once."""
-        text = self._text.reversed()
+        text = self._require_text().reversed()
+        table = build_table(text, None, self._top)
         source, target = self.languages
-        table = self._apply_steps(build_table(text, None, self._top), (target, source))
-        return Lexicon(table, text, self._top, _steps=self._steps)
+        lexicon = Lexicon(table, (target, source), self.left_out, text, self._top)
+        return lexicon._add_steps(*self._steps)
 
     def reversed(self) -> "Lexicon":
         """Build the lexicon of the other direction, from the same links and with the same filters.
@@ -227,13 +229,27 @@ class Lexicon:
         """Index the table's rows by their word."""
         return self.table.groupby("word").indices
 
+    @cached_property
+    def _words_by_key(self) -> dict[str, str]:
+        """Index the words that may differ from their keys: acronyms, and what a person typed."""
+        words = [word for word in self._rows_by_word if not (word.isalpha() and word.islower())]
+        return {term_key(word, self._codes[0]): word for word in words}
+
+    def _find_word(self, typed: str) -> str:
+        """Return the table's own spelling of a word, or else its key. WHO is found before who."""
+        key = term_key(typed, self._codes[0])
+        for spelling in (" ".join(typed.split()), key):
+            if spelling in self._rows_by_word:
+                return spelling
+        return self._words_by_key.get(key, key)
+
     def _look_up(self, word: str, context: list[str] | None) -> pd.DataFrame:
         """Return a word's rows: in context, or by its key, its base form or the mapping."""
-        language = self.languages[0]
-        key = term_key(word, language)
+        language = self._codes[0]
+        key = self._find_word(word)
         if self._reranker is not None and context is not None:
             rows = self._reranker.translate_in_context(word, key, context, self._top)
-            return self._apply_steps(rows, self.languages)
+            return self._apply_steps(rows)
         if key in self._rows_by_word or not key:
             return self.table.iloc[self._rows_by_word.get(key, [])]
         base = lookup_key(base_form(word.strip(), language), language)
@@ -242,7 +258,7 @@ class Lexicon:
         if self._reranker is None or key in self._reranker.attested_words:
             return self.table[:0]
         rows = self._reranker.translate_unseen(word, key, self._top)
-        return self._apply_steps(rows, self.languages)
+        return self._apply_steps(rows)
 
     @type_checked
     def translate(
@@ -277,19 +293,18 @@ class Lexicon:
         missing = [word for word, rows in found.items() if rows.empty]
         if missing:
             warn(f"no entry for {len(missing):,} of {len(found):,} words: {reprlib.repr(missing)}")
-        parts = [rows for rows in found.values() if not rows.empty]
-        table = pd.concat(parts or [self.table[:0]], ignore_index=True)
-        return entries.keep_top(table, top)
+        parts = [entries.keep_top(rows, top) for rows in found.values() if not rows.empty]
+        return pd.concat(parts or [self.table[:0]], ignore_index=True)
 
     def _normalize_test(self, test: Mapping[str, str | Iterable[str]]) -> dict[str, set[str]]:
         """Convert a dictionary's words and phrases to this lexicon's lookup keys."""
-        source, target = self.languages
+        target = self._codes[1]
         as_dictionary(test)  # refuses what is not words and translations
         gold: dict[str, set[str]] = {}
         for part in (test, getattr(test, "phrase_entries", {})):
             for word, translations in part.items():
                 keys = {term_key(text, target) for text in one_or_many("test", translations)}
-                gold.setdefault(term_key(word, source), set()).update(keys)
+                gold.setdefault(self._find_word(word), set()).update(keys)
         return gold
 
     @type_checked
@@ -307,22 +322,27 @@ class Lexicon:
         gold = self._normalize_test(test)
         if not gold:
             raise InputError("the test dictionary is empty")
-        score = score_first_choices(self.table.drop_duplicates("word"), gold)
-        among_translations = len(gold.keys() & set(self.table["translation"]))
-        if among_translations > WRONG_DIRECTION_RATIO * score.answered:
-            warn(
-                f"{score.answered:,} of the dictionary's words have an entry, but "
-                f"{among_translations:,} are translations here; is it in the other direction?"
+        table = self.table.reindex(columns=["word", "translation", "confidence", "sense", "rank"])
+        table = table.sort_values(["sense", "rank"], na_position="first", kind="stable")
+        table["translation"] = [lookup_key(text, self._codes[1]) for text in table["translation"]]
+        score = score_first_choices(table.drop_duplicates("word"), gold)
+        pairs = zip(table["word"], table["translation"], strict=True)
+        backwards = {
+            translation for word, translation in pairs if word in gold.get(translation, ())
+        }
+        if len(backwards) > WRONG_DIRECTION_RATIO * score.answered:
+            raise InputError(
+                f"the dictionary is in the other direction: {score.answered:,} of its words have "
+                f"an entry, but {len(backwards):,} match backwards; evaluate reversed() instead"
             )
         return score
 
     @type_checked
     def save(self, path: str | Path) -> None:
-        """Write the table to a file, whole or not at all.
+        """Write the table, with any edits that you have made to it, whole or not at all.
 
         Args:
             path: Its suffix gives the format: `.tsv`, `.csv`, `.xlsx`, `.tbx`, or `.html` for a
-                searchable page. An existing file is replaced.
+                searchable page. An existing file is replaced. TBX needs both languages.
         """
-        source, target = self.languages
-        save_table(self.table, path, (source, target) if source and target else None)
+        save_table(settle_edits(self.table, self._codes), path, self.languages)

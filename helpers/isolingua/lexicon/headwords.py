@@ -19,6 +19,12 @@ def lookup_key(word: str, language: str | None) -> str:
     return key if key.isascii() else key.replace("’", "'").replace("‐", "-").replace("‑", "-")
 
 
+def lemma_key(key: str, base: str, language: str | None) -> str:
+    """Return the lookup key of a word's base form. An acronym's key keeps its capitals."""
+    base_key = lookup_key(base, language)
+    return key if key == base_key or lookup_key(key, language) == base_key else base_key
+
+
 def join_words(words: Sequence[str]) -> str:
     """Join words with spaces, except after an elision, at a hyphen, and in unspaced scripts."""
     text = words[0]

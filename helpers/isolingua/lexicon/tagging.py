@@ -9,7 +9,13 @@ import pandas as pd
 import regex
 
 from isolingua.lexicon.function_words import function_word_mask
-from isolingua.lexicon.headwords import base_form, is_lower_case_word, join_words, lookup_key
+from isolingua.lexicon.headwords import (
+    base_form,
+    is_lower_case_word,
+    join_words,
+    lookup_key,
+    simplemma_code,
+)
 from isolingua.lexicon.spans import Spans, count_ngrams, hash_spans, ngram_spans, span_words
 from isolingua.text.languages import language_of
 from isolingua.text.words import UNSPACED, Tokens
@@ -27,6 +33,8 @@ MIN_TITLE_CASE_WORDS = 3
 MIN_UPPER_CASE_WORDS = 2
 # A character is part of a longer word if this share of its occurrences have the same neighbour.
 BOUND_SHARE = 0.9
+# A longer word in capitals, such as WARNING, is only stressed.
+MAX_ACRONYM_LENGTH = 5
 
 _LETTER = regex.compile(r"\p{L}")
 _DIGIT = regex.compile(r"\p{N}")
@@ -54,7 +62,7 @@ class TaggedText:
         sentences: The text as it was written.
         language: The language's code, if it is known.
         surface: The tokens in their own case.
-        keys: The tokens as lookup keys.
+        keys: The tokens as lookup keys. An acronym that is spelled like a word keeps its capitals.
         counts: The occurrences of each key.
         line_of: The line of each token.
         tags: `CONTENT`, `FUNCTION`, `NUMBER` or `SYMBOL` for each token.
@@ -83,7 +91,9 @@ class TaggedText:
         is_function = function_word_mask(self.keys.vocabulary, word_counts, self.language)
         tags[has_letters & is_function] = FUNCTION
         self.tags = tags[ids]
-        self.tags[self._acronym_mask()] = CONTENT  # WHO is not who, nor US us
+        is_acronym = self._acronym_mask()
+        self.tags[is_acronym] = CONTENT
+        self._separate_acronyms(is_acronym)
 
     def __len__(self) -> int:
         return len(self.tags)
@@ -102,6 +112,28 @@ class TaggedText:
         in_capitals = [word.isupper() and word[1:].isupper() for word in self.surface.vocabulary]
         is_upper = _as_mask(in_capitals)[self.surface.ids]
         return is_upper & ~self._heading_mask(is_upper, MIN_UPPER_CASE_WORDS)
+
+    def _separate_acronyms(self, is_acronym: np.ndarray) -> None:
+        """Give an acronym a key of its own where the text also has that word: WHO is not who.
+
+        A form that occurs only beside other capitals, as in DO NOT OPEN, is a stressed word.
+        """
+        forms = self.surface.vocabulary
+        keys = self.keys.vocabulary
+        has_lemmatizer = simplemma_code(self.language) is not None
+        is_word = [not form.isupper() if has_lemmatizer else form.islower() for form in forms]
+        has_word = np.bincount(self._key_of_surface[_as_mask(is_word)], minlength=len(keys)) > 0
+        in_run = is_acronym[:-1] & is_acronym[1:] & ~self.starts_line[1:-1]
+        stands_alone = is_acronym & ~np.append(in_run, False) & ~np.append(False, in_run)
+        for form_id in np.unique(self.surface.ids[stands_alone]).tolist():
+            key_id = self._key_of_surface[form_id]
+            if not has_word[key_id] or len(forms[form_id]) > MAX_ACRONYM_LENGTH:
+                continue
+            if not has_lemmatizer or is_lower_case_word(keys[key_id], self.language):
+                self._key_of_surface[form_id] = len(keys)
+                keys.append(forms[form_id])
+        self.keys.ids[is_acronym] = self._key_of_surface[self.surface.ids[is_acronym]]
+        self.counts = np.bincount(self.keys.ids, minlength=len(keys))
 
     @cached_property
     def starts_line(self) -> np.ndarray:

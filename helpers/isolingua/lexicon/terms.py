@@ -6,12 +6,13 @@ no mere fragment of a longer phrase: "acute respiratory" is common, but a noun a
 
 import re
 from collections.abc import Set
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from isolingua.lexicon.function_words import MAX_SHORT_LENGTH
-from isolingua.lexicon.headwords import base_form
+from isolingua.lexicon.headwords import base_form, lookup_key
 from isolingua.lexicon.spans import (
     MAX_PHRASE_LENGTH,
     Spans,
@@ -165,13 +166,15 @@ def extract_terms(text: TaggedText) -> Spans:
 def find_occurrences(text: TaggedText, keys: Set[str]) -> Spans:
     """Return every occurrence of these words and phrases, however the text is tokenized."""
     prefixes = {key[:end] for key in keys for end in range(1, len(key) + 1)}
-    may_start = np.array([word in prefixes for word in text.keys.vocabulary], bool)
+    vocabulary = [lookup_key(word, text.language) for word in text.keys.vocabulary]  # WHO is who
+    tokens = replace(text.keys, vocabulary=vocabulary)
+    may_start = np.array([word in prefixes for word in vocabulary], bool)
     starts = np.flatnonzero(may_start[text.keys.ids] & (text.tags != SYMBOL))
     found = []
     for length in range(1, MAX_PHRASE_LENGTH + 1):
         spans = ngram_spans(starts, length)
         _, firsts, rows = np.unique(text.hashes(spans), return_index=True, return_inverse=True)
-        phrases = span_texts(text.keys, spans.select(firsts))
+        phrases = span_texts(tokens, spans.select(firsts))
         is_key = np.array([phrase in keys for phrase in phrases], bool)[rows]
         is_prefix = np.array([phrase in prefixes for phrase in phrases], bool)[rows]
         found.append(spans.select(is_key))

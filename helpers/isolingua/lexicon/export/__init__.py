@@ -10,8 +10,9 @@ from isolingua.errors import InputError
 from isolingua.lexicon.export.cells import Metadata
 from isolingua.lexicon.export.delimited import write_csv, write_tsv
 from isolingua.lexicon.export.page import write_page
-from isolingua.lexicon.export.tbx import write_tbx
+from isolingua.lexicon.export.tbx import require_language_tags, write_tbx
 from isolingua.lexicon.export.workbook import write_xlsx
+from isolingua.text.links import Languages
 
 WRITERS: dict[str, Callable[[pd.DataFrame, Path, Metadata], None]] = {
     ".tsv": write_tsv,
@@ -37,9 +38,13 @@ def check_path(path: str | Path) -> Path:
     return path
 
 
-def save_table(
-    table: pd.DataFrame, path: str | Path, languages: tuple[str, str] | None = None
-) -> None:
+def check_languages(paths: list[Path], languages: Languages) -> None:
+    """Refuse, before any work, to make a termbase whose languages are not known."""
+    if any(path.suffix.lower() == ".tbx" for path in paths):
+        require_language_tags(Metadata("", languages))
+
+
+def save_table(table: pd.DataFrame, path: str | Path, languages: Languages = (None, None)) -> None:
     """Write a lexicon's table as `.tsv`, `.csv`, `.xlsx`, `.tbx` or a searchable `.html` page.
 
     The file is written whole or not at all. `languages` are the codes of the two sides.

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from isolingua.text.languages import parse_language
+from isolingua.text.languages import language_tag
+from isolingua.text.links import Languages
 
 # A confidence is rounded to as many.
 DECIMALS = 3
+# TSV and CSV have no other place for the languages, and a column survives any spreadsheet.
+LANGUAGE_COLUMNS = ["source_language", "target_language"]
 # Control characters, line separators, and the code points that neither UTF-8 nor XML can hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _LANGUAGE_TAG = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{1,8})*")
@@ -26,18 +29,21 @@ class Metadata:
     """The title of an exported file, and the codes of its source and target languages."""
 
     title: str
-    languages: tuple[str, str] | None = None
+    languages: Languages = (None, None)
 
     def language_tags(self) -> list[str | None]:
         """Return each language's BCP 47 tag, for XML and HTML, or None where it is not known."""
-        if self.languages is None:
-            return [None, None]
-        return [_language_tag(label) for label in self.languages]
+        return [label and _language_tag(label) for label in self.languages]
+
+    def add_languages(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Return the table with a last column for each language that is known."""
+        labels = zip(LANGUAGE_COLUMNS, self.languages, strict=True)
+        return table.assign(**{column: label for column, label in labels if label})
 
 
 def _language_tag(label: str) -> str | None:
     """Convert a language's name or code to a BCP 47 tag, or return None if it has none."""
-    tag = str(parse_language(label) or label.replace("_", "-"))
+    tag = language_tag(label).replace("_", "-")
     return tag if _LANGUAGE_TAG.fullmatch(tag) else None
 
 

@@ -75,10 +75,10 @@ def _write_rows(
 def write_tsv(table: pd.DataFrame, path: Path, metadata: Metadata) -> None:
     """Write TSV in UTF-8."""
     with path.open("w", encoding="utf-8", newline="\n") as stream:
-        _write_rows(table, stream, "\t", _tsv_field)
+        _write_rows(metadata.add_languages(table), stream, "\t", _tsv_field)
 
 
 def write_csv(table: pd.DataFrame, path: Path, metadata: Metadata) -> None:
     """Write CSV in UTF-8, with the byte-order mark that Excel needs."""
     with path.open("w", encoding="utf-8-sig", newline="\r\n") as stream:
-        _write_rows(table, stream, ",", _csv_field)
+        _write_rows(metadata.add_languages(table), stream, ",", _csv_field)

@@ -149,8 +149,9 @@ def _render_table(table: pd.DataFrame, metadata: Metadata, page_rows: int) -> st
 def write_page(table: pd.DataFrame, path: Path, metadata: Metadata) -> None:
     """Write one HTML file that holds every row."""
     title = metadata.title
-    if metadata.languages is not None:
-        title += f" ({' → '.join(metadata.languages)})"
+    source, target = metadata.languages
+    if source and target:
+        title += f" ({source} → {target})"
     document = _DOCUMENT.format(
         title=escape(replace_controls(title)),
         table=_render_table(table, metadata, _PAGE_ROWS),

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from isolingua.errors import InputError, warn
+from isolingua.errors import InputError
+from isolingua.lexicon.edits import require_both_sides
 from isolingua.lexicon.export.cells import (
     Metadata,
     cell_texts,
@@ -33,8 +34,6 @@ _END = """\
   </text>
 </martif>
 """
-# BCP 47's tag for an undetermined language, made distinct for each side.
-_UNKNOWN_LANGUAGES = ("und-x-source", "und-x-target")
 _NOTED_COLUMNS = ("sense", "rank", "confidence", "score", "links")
 
 
@@ -56,13 +55,13 @@ def _render_note(facts: dict[str, str], indent: int) -> str:
     return f"{' ' * indent}<note>{_escape_xml('; '.join(known))}</note>\n"
 
 
-def _render_language_set(tag: str, term: str, example: str, base: str, count: str) -> str:
+def _render_language_set(tag: str, term: str, example: str, count: str) -> str:
     """Render one side of an entry as a `langSet` element."""
     if example.strip():
         description = f'<descrip type="context">{_escape_xml(example)}</descrip>'
     else:  # TBX-Basic asks for a part of speech where there is no context
         description = '<termNote type="partOfSpeech">other</termNote>'
-    facts = {"base form": base if base != term else "", "occurrences": count}
+    facts = {"occurrences": count}
     return (
         f'        <langSet xml:lang="{tag}">\n'
         "          <tig>\n"
@@ -75,23 +74,22 @@ def _render_language_set(tag: str, term: str, example: str, base: str, count: st
 
 
 def _term_fields(table: pd.DataFrame, side: str, example_column: str) -> list[tuple[str, ...]]:
-    """Return one side's term, example, base form and count, for each entry."""
+    """Return one side's term, example and count, for each entry."""
     terms = cell_texts(written_forms(table, side))
     examples = _optional_column(table, example_column)
-    bases = _optional_column(table, f"{side}_base")
     counts = _optional_column(table, f"{side}_count")
-    return list(zip(terms, examples, bases, counts, strict=True))
+    return list(zip(terms, examples, counts, strict=True))
 
 
-def _resolve_tags(metadata: Metadata) -> list[str]:
-    """Return both languages' tags, and warn if one is not known."""
-    tags = metadata.language_tags()
-    if None in tags:
-        warn(
-            "a translation tool needs the codes of both languages to import a TBX file; give "
-            "`languages`, such as ('en', 'de')"
+def require_language_tags(metadata: Metadata) -> list[str]:
+    """Return both languages' tags, without which no translation tool imports a termbase."""
+    tags = [tag for tag in metadata.language_tags() if tag]
+    if len(tags) < len(metadata.languages):
+        raise InputError(
+            "a TBX file needs the codes of both languages; give them as `--languages en de`, or "
+            'in Python as `languages=("en", "de")`'
         )
-    return [tag or unknown for tag, unknown in zip(tags, _UNKNOWN_LANGUAGES, strict=True)]
+    return tags
 
 
 def write_tbx(table: pd.DataFrame, path: Path, metadata: Metadata) -> None:
@@ -100,7 +98,8 @@ def write_tbx(table: pd.DataFrame, path: Path, metadata: Metadata) -> None:
         raise InputError("a TBX file needs the columns `word` and `translation`")
     if table.empty:
         raise InputError("the lexicon has no entries, and a TBX file needs at least one")
-    source_tag, target_tag = _resolve_tags(metadata)
+    require_both_sides(table)
+    source_tag, target_tag = require_language_tags(metadata)
     sources = _term_fields(table, "word", "example_source")
     targets = _term_fields(table, "translation", "example_target")
     figures = {name: _optional_column(table, name) for name in _NOTED_COLUMNS}

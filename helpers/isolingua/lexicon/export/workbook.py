@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from isolingua.errors import warn
+from isolingua.errors import InputError, warn
 from isolingua.lexicon.export.cells import (
     Metadata,
     cell_texts,
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from xlsxwriter import Workbook
     from xlsxwriter.worksheet import Worksheet
 
+SHEET_NAME = "Lexicon"
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 CELL_LENGTH = 32_767  # Excel's limit, in UTF-16 code units
 # A column is as wide as its first rows need, but an example must not fill the screen.
@@ -33,31 +34,21 @@ _MAX_COLUMN_WIDTH = 60
 Cell = str | float | bool | None
 
 
-def _truncate(text: str) -> str:
-    """Cut the text to the length that a cell holds."""
-    units = text.encode("utf-16-le")
-    return units[: 2 * CELL_LENGTH].decode("utf-16-le", errors="ignore")
-
-
 def _typed_cells(column: pd.Series) -> list[Cell]:
-    """Convert a column to truth values, numbers or text. Warn if any text is cut."""
+    """Convert a column to truth values, numbers or text. Refuse text that no cell can hold."""
     kind = column_kind(column)
     texts = cell_texts(column)
     if kind == "flag":
         return [text == "True" if text else None for text in texts]
     if kind == "number":
         return [float(text) if text and math.isfinite(float(text)) else text for text in texts]
-    cells: list[Cell] = []
-    truncated = 0
-    for text in map(replace_controls, texts):
-        cell = _truncate(text) if len(text) > CELL_LENGTH // 2 else text
-        truncated += cell != text
-        cells.append(cell)
-    if truncated:
-        warn(
-            f"{truncated:,} cells of {column.name!r} are cut to Excel's {CELL_LENGTH:,} characters"
-        )
-    return cells
+    for text in texts:
+        if len(text.encode("utf-16-le", "replace")) > 2 * CELL_LENGTH:
+            raise InputError(
+                f"a cell of {column.name!r} is longer than Excel's {CELL_LENGTH:,} characters; "
+                "save the lexicon as TSV"
+            )
+    return list(map(replace_controls, texts))
 
 
 def _write_cell(sheet: "Worksheet", row: int, column: int, cell: Cell) -> None:
@@ -107,6 +98,7 @@ def write_xlsx(table: pd.DataFrame, path: Path, metadata: Metadata) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
+    table = metadata.add_languages(table)
     starts = range(0, max(len(table), 1), SHEET_ROWS)
     if len(starts) > 1:
         warn(
@@ -117,7 +109,7 @@ def write_xlsx(table: pd.DataFrame, path: Path, metadata: Metadata) -> None:
         workbook = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         workbook.set_properties({"title": replace_controls(metadata.title)})
         for number, start in enumerate(starts, start=1):
-            name = "Lexicon" if number == 1 else f"Lexicon {number}"
+            name = SHEET_NAME if number == 1 else f"{SHEET_NAME} {number}"
             _write_sheet(workbook, name, table.iloc[start : start + SHEET_ROWS])
         try:
             workbook.close()
