@@ -80,14 +80,6 @@ def test_an_empty_text_is_a_missing_row(gpt):
     assert il.language_difficulty({"en": english, "de": german})["n"].tolist() == [2, 2]
 
 
-def test_doubtful_scores_get_a_warning():
-    scores = pd.DataFrame({"nats": [1.0, 2.0, 3.0], "unknown": 0})
-    with pytest.warns(il.InputWarning, match="numbers of rows differ"):
-        il.language_difficulty({"en": scores, "de": scores[:2]})
-    with pytest.warns(il.InputWarning, match="make de look too easy"):
-        il.language_difficulty({"en": scores, "de": scores.assign(unknown=1)})
-
-
 @pytest.mark.parametrize(
     ("columns", "message"),
     [

@@ -117,10 +117,11 @@ def test_one_sentence_is_refused():
         il.language_gap([1], [[2, 3]])
 
 
-def test_a_copied_column_and_a_thin_one_get_warnings():
+def test_a_copied_column_is_left_out_and_a_thin_one_gets_a_warning():
     gaps = pd.DataFrame(planted(np.random.default_rng(0), 50, 3), columns=["Ann", "Bo", "Cy"])
     with pytest.warns(il.InputWarning, match="'Ann' and 'Bo' have the same score in 30 of 50"):
-        gap_of(gaps.assign(Bo=gaps["Ann"].where(gaps.index < 30, gaps["Bo"])))
+        found = gap_of(gaps.assign(Bo=gaps["Ann"].where(gaps.index < 30, gaps["Bo"])))
+    assert found == gap_of(gaps.drop(columns="Bo"))
     with pytest.warns(il.InputWarning, match="'Cy' has 4 scores, and another has 50"):
         gap_of(gaps.assign(Cy=gaps["Cy"][:4]))
 

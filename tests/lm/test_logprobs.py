@@ -185,6 +185,30 @@ def test_pieces_of_characters_say_nothing_false_about_the_start():
     assert start_of("", "", "天", "。") == "unknown"
 
 
+@pytest.mark.parametrize(
+    ("text", "spellings"),
+    [
+        ("Schön [*]", ["Sch", "\ufffd", "\ufffd", "n", " [", "*", "]"]),
+        ("Schön", ["Sch", "", "ö", "n"]),
+        ("Schön da", ["Sch", "Ã¶", "n", "Ġda"]),
+        ("Schön", ["▁Sch", "<0xC3>", "<0xB6>", "n"]),
+        ("So’s", ["So", "bytes:\\xe2\\x80", "bytes:\\x99", "s"]),
+        ("Nun… ﬁx\u00a0es", ["Nun", "...", " fix", " es"]),
+    ],
+    ids=["replaced", "completed", "byte-level", "byte fallback", "bytes", "normalized"],
+)
+def test_each_servers_spelling_of_a_text_is_known(text, spellings):
+    entries = [{7: {"logprob": -1.0, "decoded_token": piece}} for piece in spellings]
+    assert il.scores_from_logprobs([text], [[None, *entries]]).attrs["start_token"] == "given"
+    assert il.scores_from_logprobs([text], [[None, *entries[1:]]]).attrs["start_token"] != "given"
+
+
+def test_an_echo_that_generates_nothing_is_read_whatever_its_usage_counts():
+    only = {"text": "<s>A cat", "logprobs": echo("<s>", "A", " cat")}
+    answer = {"choices": [only], "usage": {"prompt_tokens": 3, "completion_tokens": 1}}
+    assert il.scores_from_logprobs(["A cat"], [answer])["nats"].tolist() == [2]
+
+
 def echo(*tokens):
     return {"tokens": list(tokens), "token_logprobs": [None] + [-1.0] * (len(tokens) - 1)}
 

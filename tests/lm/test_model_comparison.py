@@ -222,7 +222,6 @@ def test_wrong_shapes_and_options_are_refused(scores):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda rows: rows.assign(tokens=rows["tokens"] - 1), "exactly one token in every text"),
         (signed("model:m|start:<s>|window:16"), r"longer than the window of tuned \(16 tokens"),
         (signed("model:m|start:unknown|from_logprobs"), "tuned do not say"),
     ],
@@ -230,6 +229,13 @@ def test_wrong_shapes_and_options_are_refused(scores):
 def test_what_may_not_be_comparable_gets_a_warning(change, cause, scores):
     with pytest.warns(il.InputWarning, match=cause):
         il.compare_models(changed(scores, change))
+
+
+def test_one_token_more_in_every_text_is_refused_only_in_scores_from_elsewhere(scores):
+    changed(scores, lambda rows: rows.assign(tokens=rows["tokens"] - 1))
+    assert il.compare_models(scores).best["de"] == "tuned"
+    with pytest.raises(il.InputError, match="exactly one token in every text"):
+        il.compare_models(changed(scores, signed("model:m|start:given|from_logprobs")))
 
 
 def test_other_tokenizers_and_start_tokens_are_fine_by_bpc(scores):
@@ -244,7 +250,7 @@ def test_without_start_tokens_only_one_tokenizer_is_fair(scores):
         for rows in languages.values():
             rows.attrs["signature"] = "model:m|start:none|window:512"
     assert il.compare_models(scores).best["de"] == "tuned"
-    with pytest.warns(il.InputWarning, match="do not cut it alike"):
+    with pytest.raises(il.InputError, match="do not cut it alike"):
         il.compare_models(changed(scores, lambda rows: rows.assign(tokens=rows["tokens"] * 2)))
 
 
@@ -290,6 +296,5 @@ def test_few_texts_and_a_parity_get_warnings(scores):
     with pytest.warns(il.InputWarning) as caught:
         il.compare_models(few, "nll")
     assert "too few texts to resample (5 in en)" in str(caught[0].message)
-    assert "too few texts to be sure" in str(caught[1].message)
     with pytest.warns(il.InputWarning, match="win by being worse at en"):
         il.compare_models(scores, "ip")

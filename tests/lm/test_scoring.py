@@ -177,7 +177,7 @@ def test_other_kinds_of_model_get_one_line(berts, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"texts": 3}, "`texts` must be a string or a list"),
+        ({"texts": 3}, "texts must be strings"),
         ({"texts": ["a", None]}, r"texts\[1\] is None"),
         ({"texts": pd.DataFrame({"en": ["a"]})}, "not a DataFrame"),
         ({"texts": ["caf\udce9"]}, "wrong encoding"),

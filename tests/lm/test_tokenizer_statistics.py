@@ -37,9 +37,10 @@ def test_a_worked_example():
 @pytest.mark.parametrize("unknown", ["<unk>", None], ids=["replaced", "dropped"])
 def test_what_cannot_be_read_is_counted(unknown):
     texts = {"en": ["abab"], "el": ["aβββ"]}
-    with pytest.warns(il.InputWarning, match="3 in el.*too low"):
+    with pytest.warns(il.InputWarning, match="void.*3 in el"):
         table = il.tokenizer_statistics(texts, letters("ab", unknown))
     assert table["unknown_share"].tolist() == [0, 0.75]
+    assert table.loc["el", ["fertility", "premium"]].isna().all()
 
 
 def test_a_folder_without_weights_gives_the_counts_of_score(gpt, tmp_path):

@@ -12,6 +12,7 @@ from isolingua.lm.metrics import (
     Metric,
     additive_columns,
     is_scored,
+    is_void,
     require_parallel,
     require_scores,
 )
@@ -22,6 +23,8 @@ ByModel: TypeAlias = dict[str, pd.DataFrame]
 UNKNOWN = "unknown"
 # A table holds no text, so these columns stand for it when two tables are matched.
 LENGTHS = ["characters", "bytes"]
+# On fewer texts, two tokenizers may differ by exactly one token in each by chance.
+MIN_TEXTS_FOR_OFF_BY_ONE = 10
 
 
 def read_signature(scores: pd.DataFrame) -> str:
@@ -81,7 +84,7 @@ def _require_finite_losses(name: str, rows: pd.DataFrame) -> None:
     require_scores(name, rows)
     for column in ("nats", *LENGTHS):
         numbers = rows[column].astype(float).to_numpy()
-        wrong = is_scored(rows) & ~(np.isfinite(numbers) & (numbers >= 0))
+        wrong = is_scored(rows) & ~is_void(rows) & ~(np.isfinite(numbers) & (numbers >= 0))
         if wrong.any():
             row = wrong.argmax()
             raise InputError(
@@ -129,7 +132,8 @@ def find_usable_rows(tables: dict[str, ByModel], parallel: bool) -> dict[str, np
         warn(f"texts that some model did not score are left out for all: {', '.join(dropped)}")
 
     if parallel:
-        require_parallel(used)
+        for model in next(iter(tables.values())):
+            require_parallel({language: scores[model] for language, scores in tables.items()})
         everywhere: np.ndarray = np.logical_and.reduce(list(used.values()))
         used = dict.fromkeys(used, everywhere)
 
@@ -159,13 +163,11 @@ def _token_differences(scores: ByModel, used: np.ndarray) -> dict[tuple[str, str
 
 
 def check_start_tokens(tables: dict[str, ByModel], used: dict[str, np.ndarray]) -> None:
-    """Refuse a start token for only some models, and warn where that cannot be ruled out.
+    """Refuse models that were spared different tokens, and warn where that cannot be checked.
 
     Without a start token a text's first token is free, and it is usually the most costly.
     """
     unsigned = []
-    first_tokens_differ = []
-    off_by_one = []
     for language, scores in tables.items():
         starts = {model: _read_setting(rows, "start") for model, rows in scores.items()}
         without = [model for model, start in starts.items() if start == "none"]
@@ -177,22 +179,24 @@ def check_start_tokens(tables: dict[str, ByModel], used: dict[str, np.ndarray]) 
                 "use the same start_token for every model"
             )
         unsigned += [model for model, start in starts.items() if start == UNKNOWN]
-        for pair, differences in _token_differences(scores, used[language]).items():
-            if (differences == 1).all() or (differences == -1).all():
-                off_by_one.append(f"{pair[0]} and {pair[1]}")
-            elif without and (differences != 0).any():
-                first_tokens_differ.append(language)
+        for (one, other), differences in _token_differences(scores, used[language]).items():
+            is_off_by_one = (differences == 1).all() or (differences == -1).all()
+            # Only `score` records a window, and it scores no token but the text's own.
+            is_handed_in = UNKNOWN in {
+                _read_setting(scores[name], "window") for name in (one, other)
+            }
+            if is_off_by_one and is_handed_in and len(differences) >= MIN_TEXTS_FOR_OFF_BY_ONE:
+                raise InputError(
+                    f"{language}: {one} and {other} differ by exactly one token in every text, so "
+                    "only one of them had a start token, or scored an end token; score both alike"
+                )
+            if without and differences.any():
+                raise InputError(
+                    f"{language}: without a start token each text's first token is free, and {one} "
+                    f"and {other} do not cut it alike, which favours the one with longer tokens; "
+                    "score with a start token"
+                )
 
-    if off_by_one:
-        warn(
-            f"{_join_distinct(off_by_one)} differ by exactly one token in every text. If only one "
-            "had a start token, or scored an end token, the gap is wrong"
-        )
-    if first_tokens_differ:
-        warn(
-            "without a start token each text's first token is free, and these tokenizers do not "
-            "cut it alike, which favours the one with longer tokens; score with start_token=True"
-        )
     if unsigned:
         warn(
             f"the scores of {_join_distinct(unsigned)} do not say whether they had a start token, "
@@ -226,7 +230,8 @@ def check_tokenizers(
     label = metric.label
     for language, scores in tables.items():
         for model, rows in scores.items():
-            if metric.compute(additive_columns(rows)[used[language]]).isna().any():
+            readable = used[language] & ~is_void(rows)
+            if metric.compute(additive_columns(rows)[readable]).isna().any():
                 raise InputError(
                     f"{language}: {model} has no {label}, as its token counts or ranks are "
                     "unknown; compare by bpc or bpb"
@@ -238,8 +243,3 @@ def check_tokenizers(
                     f"tokenizers: their counts differ for {np.count_nonzero(differences):,} of "
                     f"{len(differences):,} texts in {language}. Compare by bpc or bpb"
                 )
-    if sum(rows.sum() for rows in used.values()) < MIN_TEXTS_TO_RESAMPLE:
-        warn(
-            f"{label} needs one tokenizer for all the models. Their token counts agree, but on "
-            "too few texts to be sure; bpc and bpb need no such care"
-        )

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from isolingua.arguments import type_checked
-from isolingua.errors import InputError, warn
+from isolingua.errors import InputError
 from isolingua.lm.metrics import (
     COUNTS,
     METRICS,
-    REQUIRED_COLUMNS,
     add_metrics,
     additive_columns,
     count_unknown,
@@ -19,6 +18,7 @@ from isolingua.lm.metrics import (
     require_reference,
     require_scores,
     totals,
+    warn_of_void,
 )
 from isolingua.methods.intervals import bootstrap_sums
 
@@ -28,15 +28,17 @@ def compare_languages(scores: Mapping[str, pd.DataFrame], reference: str = "en")
     """Compute every metric for each language of a parallel corpus, BPEC and IP included.
 
     Args:
-        scores: For each language, the table from `score`. Rows are matched by position. One that
-            is unscored in any language is left out in all, so that the content still matches.
+        scores: For each language, the table from `score`. Rows are matched by position, and
+            indexes that contradict this are refused. A row that is unscored in any language is
+            left out in all, so that the content still matches.
         reference: The language that BPEC and IP compare with.
 
     Returns:
         A row a language, with its `totals` and both definitions of BPEC and IP. `bpec` is its bits
         over the reference's characters, and `ip` is the reference's bits over its own. The
         poster's `bpec_ratio` is its BPC over the reference's, and `ip_ratio` is the reciprocal.
-        If any language has unknown tokens, a last column `unknown` counts them, with a warning.
+        If any language has unknown tokens, a last column `unknown` counts them. Its loss and
+        metrics are then void, and so NaN, as is whatever is measured against its loss.
 
     Example:
         >>> scores = {
@@ -47,21 +49,21 @@ def compare_languages(scores: Mapping[str, pd.DataFrame], reference: str = "en")
         {'bpc': 1.5, 'bpec': 2.5, 'ip': 0.8}
     """
     shared = _shared_rows(scores, reference)
-    by_language = {language: totals(rows[REQUIRED_COLUMNS]) for language, rows in shared.items()}
+    by_language = {
+        language: totals(rows).drop("unknown", errors="ignore") for language, rows in shared.items()
+    }
     table = pd.DataFrame(by_language).T.rename_axis("language")
     for column in ("texts", "tokens", "characters", "bytes"):
         if table[column].notna().all():
             table[column] = table[column].astype(int)
     table = _add_relative_metrics(table, table.loc[reference])
+    parities = [name for name, metric in METRICS.items() if metric.is_parity]
+    table.loc[reference, parities] = 1.0  # by definition, even if its loss is void
 
-    unknown = {language: count_unknown(rows) for language, rows in scores.items()}
+    unknown = {language: count_unknown(rows) for language, rows in shared.items()}
     if any(unknown.values()):
         table["unknown"] = list(unknown.values())
-        evidence = [f"{count:,} in {language}" for language, count in unknown.items() if count]
-        warn(
-            f"the comparison is void, as there are unknown tokens: {', '.join(evidence)}. "
-            "A language that the tokenizer cannot read looks too easy; use a model that reads it"
-        )
+        warn_of_void({f"in {language}": count for language, count in unknown.items()})
     return table
 
 
@@ -75,7 +77,8 @@ def metric_intervals(scores: Mapping[str, pd.DataFrame], reference: str = "en") 
 
     Returns:
         A row for each `language` and `metric`: its `value`, the interval `low` to `high` in the
-        metric's own unit, and the number of texts, `n`.
+        metric's own unit, and the number of texts, `n`. What is void is NaN, and a last column
+        `unknown` then counts each language's unknown tokens.
 
     Example:
         >>> scores = {
@@ -101,7 +104,10 @@ def metric_intervals(scores: Mapping[str, pd.DataFrame], reference: str = "en") 
         for metric in METRICS:
             low, high = table[metric].quantile([0.025, 0.975])
             intervals.append((language, metric, values[metric][language], low, high, texts))
-    return pd.DataFrame(intervals, columns=["language", "metric", "value", "low", "high", "n"])
+    table = pd.DataFrame(intervals, columns=["language", "metric", "value", "low", "high", "n"])
+    if "unknown" in values:
+        table["unknown"] = table["language"].map(values["unknown"])
+    return table
 
 
 def _add_relative_metrics(table: pd.DataFrame, reference: pd.DataFrame | pd.Series) -> pd.DataFrame:

@@ -14,6 +14,14 @@ from isolingua.errors import InputError
 _SPECIAL_TOKEN = re.compile(r"(<\S+>|\[[A-Z]+\])?")
 _ASK_FOR_THE_PROMPT = "ask a completions endpoint for echo and logprobs, or for prompt_logprobs"
 
+# llama-cpp-python's ids hold a UUID with its hyphens. Those of vLLM and OpenAI do not.
+_LLAMA_CPP_ID = re.compile(r"cmpl-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_LLAMA_CPP_FAULT = (
+    "comes from llama-cpp-python, or a server like it, whose echo cannot be used: with a start "
+    "token it drops the first token's log-probability, and without one it reads each from the "
+    "wrong position. Compute them from the model's logits, and pass those lists"
+)
+
 
 @dataclass(frozen=True)
 class TextLogprobs:
@@ -154,6 +162,8 @@ def _read_vllm(output: Any, text: str) -> TextLogprobs:
 
 def _read_response(response: Any, text: str) -> TextLogprobs:
     """Read a whole response of a completions endpoint."""
+    if _LLAMA_CPP_ID.fullmatch(str(get_field(response, "id"))):
+        raise InputError(_LLAMA_CPP_FAULT)
     choices = get_field(response, "choices")
     if len(choices) != 1:
         raise InputError(f"has {len(choices)} choices; give one response or one choice a text")
@@ -183,8 +193,7 @@ def _read_echo(
     spellings = [str(token).replace("▁", " ") for token in spellings]
     if not text:
         return TextLogprobs(values=[])
-    if echoed:
-        _find_continuation(echoed, text)
+    generated = _find_continuation(echoed, text) if echoed else ""
     if prompt_size is None:
         prompt_size = _count_prompt_tokens(spellings, text, echoed)
     if len(values) < prompt_size:
@@ -192,6 +201,9 @@ def _read_echo(
             f"has {len(values):,} log-probabilities for a prompt of {prompt_size:,} tokens; "
             f"{_ASK_FOR_THE_PROMPT}"
         )
+    last_and_generated = spellings[prompt_size - 1 :]
+    if last_and_generated[0] and "".join(last_and_generated) == generated:
+        raise InputError(_LLAMA_CPP_FAULT)  # its usage counts a start token that is not listed
     numbers = [_as_logprob(value) for value in values[:prompt_size]]
     return TextLogprobs(values=numbers, spellings=spellings[:prompt_size])
 

@@ -1,7 +1,6 @@
 """Build a table of scores from log-probabilities that another program computed."""
 
 import math
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -13,11 +12,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import as_strings, type_checked
+from isolingua.arguments import type_checked
 from isolingua.compute.tokenization import token_ids
 from isolingua.errors import InputError, warn
+from isolingua.lm.inputs import as_texts, compose
 from isolingua.lm.logprob_formats import TextLogprobs, get_field, read_logprobs, to_python
-from isolingua.lm.metrics import add_metrics, count_texts
+from isolingua.lm.metrics import add_metrics, count_texts, void_unreadable, warn_of_void
+from isolingua.lm.spellings import UNKNOWN_TOKENS, first_token_is_scored
 from isolingua.lm.token_counts import as_tokenizer, count_tokens
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class TextLoss(NamedTuple):
     tokens: float
     reciprocal_ranks: float = np.nan
     start_token: bool | None = None
+    unknown: float = np.nan
 
 
 UNSCORED = TextLoss(loss=0.0, tokens=0)
@@ -45,7 +47,7 @@ UNSCORED = TextLoss(loss=0.0, tokens=0)
 
 @type_checked
 def scores_from_logprobs(
-    texts: str | Iterable[str],
+    texts: "str | Iterable[str]",
     logprobs: Iterable[Any],
     *,
     ranks: Iterable[Iterable[int | None]] | None = None,
@@ -57,7 +59,8 @@ def scores_from_logprobs(
     """Build the table of `score` from the log-probabilities that another program gave the texts.
 
     Args:
-        texts: The texts, without any start token.
+        texts: The texts as the program saw them, without any start token. Decomposed Unicode is
+            refused, since its loss is not that of the usual, composed text.
         logprobs: For each text, one of: its tokens' log-probabilities, of which the first may be
             None; their total; vLLM's output, or its `prompt_logprobs`; a completion that echoes
             the prompt, or its one choice; a sample that lm-evaluation-harness has logged. Objects
@@ -72,8 +75,8 @@ def scores_from_logprobs(
 
     Returns:
         The table of `score`, in its units. What cannot be known is NaN, here and in all totals:
-        `mrr` without ranks, `unknown` without a tokenizer, and `tokens`, `nll` and `ppl` from
-        totals without a tokenizer.
+        `mrr` without ranks, `unknown` unless a tokenizer or the tokens show it, and `tokens`,
+        `nll` and `ppl` from totals without a tokenizer.
 
     Example:
         >>> scores = il.scores_from_logprobs(["Good day"], [[-9, -7]], ranks=[[4, 1]], base=2)
@@ -84,37 +87,45 @@ def scores_from_logprobs(
     if not 1 < base < math.inf:
         raise InputError(f"base must be above 1, as e, 2 and 10 are, not {base}")
     index = texts.index if isinstance(texts, pd.Series) else None
-    texts = as_strings("texts", [texts] if isinstance(texts, str) else texts)
+    texts = as_texts("texts", texts, allow_one=True)
+    _refuse_decomposed(texts)
     losses = _read_losses(texts, logprobs, ranks)
     start_token = None if start_token is None else bool(start_token)
     start_token = _vote_on_start_token([loss.start_token for loss in losses], start_token)
 
     tokens = np.array([loss.tokens for loss in losses], dtype=float)
-    unknown = np.full(len(texts), np.nan)
+    unknown = np.array([loss.unknown for loss in losses], dtype=float)
     if tokenizer is not None:
         loaded = as_tokenizer(tokenizer)
         counted = count_tokens(loaded, texts, token_ids(loaded, texts))
         start_token = _check_token_counts(tokens, counted.tokens, start_token)
         tokens = np.where(np.isnan(tokens), counted.tokens - (start_token is False), tokens)
         unknown = counted.unknown
-        if unknown.any():
-            warn(
-                f"{unknown.sum():,} unknown tokens in {np.count_nonzero(unknown):,} of "
-                f"{len(texts):,} texts, which look too easy; a comparison with them is void"
-            )
+    warn_of_void({f"in {np.sum(unknown > 0):,} of {len(texts):,} texts": np.nansum(unknown)})
 
     if not np.isnan(tokens).any():
         tokens = tokens.astype(int)
     nats = np.array([loss.loss for loss in losses]) * math.log(base)
     reciprocal_ranks = np.array([loss.reciprocal_ranks for loss in losses])
     scores = add_metrics(count_texts(texts, tokens, nats, index), reciprocal_ranks)
-    scores["unknown"] = unknown
+    scores = void_unreadable(scores, unknown)
     start = START_LABELS[start_token]
     scores.attrs = {
         "start_token": None if start_token is False else start,
         "signature": f"model:{model.replace('|', '/')}|start:{start}|from_logprobs",
     }
     return scores
+
+
+def _refuse_decomposed(texts: list[str]) -> None:
+    """Refuse a text that composing would shorten. Only scoring it again can mend its loss."""
+    for number, composed in enumerate(compose(texts)):
+        if len(composed) < len(texts[number]):
+            raise InputError(
+                f"texts[{number}], {composed[:40]!r}, is in decomposed Unicode, which costs a "
+                "model far more than the usual form. Send it unicodedata.normalize('NFC', text), "
+                "or the texts of read_texts(), and pass those here"
+            )
 
 
 def _split_by_text(source: Any, name: str, count: int) -> list[Any]:
@@ -213,8 +224,10 @@ def _sum_loss(found: TextLogprobs, text: str) -> TextLoss:
     if len(surprisals) > most_bytes + bool(text):
         raise InputError(f"has {len(surprisals):,} tokens, too many for its text, {text[:60]!r}")
     reciprocal_ranks = _sum_reciprocal_ranks(found.ranks[first:]) if found.ranks else np.nan
-    start_token = _first_token_is_scored(found.spellings[first:], text) if found.spellings else None
-    return TextLoss(math.fsum(surprisals), len(surprisals), reciprocal_ranks, start_token)
+    spellings = (found.spellings or [])[first:]
+    start_token = first_token_is_scored(spellings, text) if spellings else None
+    unknown = sum(token in UNKNOWN_TOKENS and token not in text for token in spellings) or np.nan
+    return TextLoss(math.fsum(surprisals), len(surprisals), reciprocal_ranks, start_token, unknown)
 
 
 def _sum_reciprocal_ranks(ranks: list[Any]) -> float:
@@ -227,26 +240,6 @@ def _sum_reciprocal_ranks(ranks: list[Any]) -> float:
             raise InputError(f"has the rank {rank!r}; ranks are whole numbers, and the best is 1")
         total += 1 / float(rank)
     return total
-
-
-def _normalize_spelling(text: str) -> str:
-    """Fold the case, and remove white space and the signs that vocabularies have for it."""
-    return re.sub(r"[\s▁ĠĊĉ]", "", text).casefold()
-
-
-def _first_token_is_scored(spellings: list[Any], text: str) -> bool | None:
-    """Tell whether the scored tokens spell the whole text, or all but its start; else None."""
-    if not all(isinstance(token, str) and not token.startswith("token_id:") for token in spellings):
-        return None
-    spelled = _normalize_spelling("".join(spellings))
-    if spelled == _normalize_spelling(text):
-        return True
-    if _normalize_spelling(text).endswith(spelled):
-        # A first token with no spelling may be a piece of the first letter.
-        return False if _normalize_spelling(spellings[0]) else None
-    if text.isascii() and text.isprintable():  # a piece of any other character has no spelling
-        raise InputError(f"scores {''.join(spellings)[:60]!r}, but its text is {text[:60]!r}")
-    return None
 
 
 def _refuse_padding(rows: list[list[float | None]]) -> None:

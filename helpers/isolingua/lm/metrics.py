@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from isolingua.arguments import require_type, type_checked
-from isolingua.errors import InputError
+from isolingua.errors import InputError, warn
+from isolingua.lm.inputs import require_same_ids
 from isolingua.methods import lm_metrics
 
 COUNTS = ["tokens", "characters", "bytes", "nats"]
@@ -101,17 +102,25 @@ METRICS = {
 }
 
 
+def is_void(scores: pd.DataFrame) -> np.ndarray:
+    """Mark the rows with unknown tokens. A model pays next to nothing for what it cannot read."""
+    if "unknown" not in scores:
+        return np.full(len(scores), False)
+    return (scores["unknown"].astype(float) > 0).to_numpy()
+
+
 def is_scored(scores: pd.DataFrame) -> np.ndarray:
-    """Mark the rows that have a loss. One that was handed in as a total has no count of tokens."""
+    """Mark the rows that count in a total. One that was handed in as a total has no tokens."""
     tokens = scores["tokens"].astype(float)
     is_bare_total = tokens.isna() & scores["nats"].notna()
-    return ((tokens > 0) | is_bare_total).to_numpy()
+    return ((tokens > 0) | is_bare_total).to_numpy() | is_void(scores)
 
 
 def additive_columns(scores: pd.DataFrame) -> pd.DataFrame:
-    """Return the counts and `reciprocal_ranks`, which add up over texts. NaN stands for unknown."""
+    """Return the counts and `reciprocal_ranks`, which add up over texts; NaN if unknown or void."""
     sums = scores[COUNTS].astype(float)
     sums["reciprocal_ranks"] = scores["mrr"].astype(float) * sums["tokens"]
+    sums.loc[is_void(scores), ["nats", "reciprocal_ranks"]] = np.nan
     return sums
 
 
@@ -139,9 +148,27 @@ def count_texts(
     return pd.DataFrame(columns, index=index)
 
 
+def void_unreadable(scores: pd.DataFrame, unknown: np.ndarray) -> pd.DataFrame:
+    """Add the column `unknown`, and blank the loss and the metrics of each text that has any."""
+    scores = scores.assign(unknown=unknown)
+    scores.loc[is_void(scores), ["nats", *scores.columns.intersection(METRICS)]] = np.nan
+    return scores
+
+
 def count_unknown(scores: pd.DataFrame) -> int:
     """Count the unknown tokens that a table of scores reports."""
     return int(scores["unknown"].sum()) if "unknown" in scores else 0
+
+
+def warn_of_void(unknown: Mapping[str, float]) -> None:
+    """Say why results are void. The keys of `unknown` are places, such as "in th"."""
+    evidence = [f"{count:,.0f} {place}" for place, count in unknown.items() if count]
+    if evidence:
+        warn(
+            f"some results are void (NaN), as there are unknown tokens: {', '.join(evidence)}. "
+            "What a tokenizer cannot read would look too easy; use another model, or leave out "
+            "the texts whose `unknown` is above 0"
+        )
 
 
 def require_scores(name: str, scores: pd.DataFrame) -> None:
@@ -162,10 +189,11 @@ def require_reference(reference: str, languages: Collection[str]) -> None:
 
 
 def require_parallel(by_language: Mapping[str, Sized]) -> None:
-    """Refuse languages that have different numbers of rows."""
+    """Refuse languages whose rows differ in number, or in their ids."""
     sizes = {language: len(rows) for language, rows in by_language.items()}
     if len(set(sizes.values())) > 1:
         raise InputError(f"this needs parallel texts, but their numbers differ: {sizes}")
+    require_same_ids(by_language)
 
 
 @type_checked
@@ -178,7 +206,8 @@ def totals(scores: pd.DataFrame) -> pd.Series:
     Returns:
         The columns of `score`, in the same units, and `texts`, the number of texts behind them.
         A text with no scored token is left out. A count or a rank that any text lacks is NaN in
-        the total, and so are the metrics that need it.
+        the total, and so are the metrics that need it. If any text has `unknown` tokens, the loss
+        and all the metrics are void, and so NaN.
 
     Example:
         >>> scores = il.scores_from_logprobs(["Hi", "Good day"], [[-4], [-9, -7]], base=2)

@@ -12,7 +12,14 @@ from isolingua.checked import require
 from isolingua.errors import InputError, warn
 from isolingua.lm import comparable
 from isolingua.lm.comparable import ByModel, read_signature
-from isolingua.lm.metrics import METRICS, Metric, additive_columns, count_unknown, require_reference
+from isolingua.lm.metrics import (
+    METRICS,
+    Metric,
+    additive_columns,
+    count_unknown,
+    require_reference,
+    warn_of_void,
+)
 from isolingua.methods.max_t import Estimate, jackknife, simultaneous_intervals
 
 UNRESOLVED = "unresolved"
@@ -29,6 +36,7 @@ class ModelComparison:
         metric: The name of the metric.
         confidence: The chance that all the intervals hold at once.
         values: The metric over the whole corpus, with a row a language and a column a model.
+            It is NaN where unknown tokens make it void, and so are its gaps.
         gaps: A row for each language and pair of models. `gap` is the `value` of `model` minus
             that of `baseline`, the earlier of the two. `low`, `high` and `p` are corrected for
             all the rows, and `low_alone`, `high_alone` and `p_alone` are not. `better` is the
@@ -44,7 +52,10 @@ class ModelComparison:
 
     @property
     def contenders(self) -> dict[str, list[str]]:
-        """For each language, the models that no other is shown to beat, the best value first."""
+        """For each language, the models that no other is shown to beat, the best value first.
+
+        A void model is not among them.
+        """
         ascending = not METRICS[self.metric].higher_is_easier
         contenders = {}
         for language, gaps in self.gaps.groupby("language", sort=False):
@@ -52,7 +63,8 @@ class ModelComparison:
                 *gaps["model"][gaps["better"] == gaps["baseline"]],
                 *gaps["baseline"][gaps["better"] == gaps["model"]],
             }
-            ranking = self.values.loc[language].sort_values(ascending=ascending, kind="stable")
+            ranking = self.values.loc[language].dropna()
+            ranking = ranking.sort_values(ascending=ascending, kind="stable")
             contenders[language] = [model for model in ranking.index if model not in beaten]
         return contenders
 
@@ -85,7 +97,7 @@ class ModelComparison:
     def _summarize(self) -> pd.DataFrame:
         """Tabulate the values and verdicts, with the gap of two models or stars on contenders."""
         width = (self.gaps["high"] - self.gaps["low"]).median()
-        decimals = int(np.clip(1 - np.log10(width), 3, 6)) if width else 3
+        decimals = int(np.clip(1 - np.log10(width), 3, 6)) if width > 0 else 3
         values = self.values.map(lambda value: f"{value:.{decimals}f}")
         if len(self.values.columns) == 2:
             gaps = self.gaps.set_index("language")
@@ -96,7 +108,8 @@ class ModelComparison:
             for model in values:
                 values[model] += ["*" if model in unbeaten else " " for unbeaten in contenders]
             columns = [values, self.best]
-        return pd.concat(columns, axis=1).rename_axis(index=None, columns=None)
+        table = pd.concat(columns, axis=1).rename_axis(index=None, columns=None)
+        return table.replace(r"^\+?nan ?$", VOID, regex=True)
 
 
 @type_checked
@@ -152,14 +165,16 @@ def compare_models(
         )
 
     estimates: dict[str, dict[str, Estimate]] = {language: {} for language in tables}
+    unknown = {}
     for language, by_model in tables.items():
         for model, rows in by_model.items():
             frames = [rows, tables[reference][model]] if definition.is_relative else [rows]
             estimates[language][model] = _estimate_metric(definition, frames, used[language])
+            unknown[f"for {model} in {language}"] = count_unknown(rows[used[language]])
+    warn_of_void(unknown)
 
     gaps = _tabulate_gaps(estimates, metric, confidence, seed)
-    void = _find_void(tables, reference if definition.is_parity else None)
-    gaps["better"] = [_give_verdict(row, definition, void) for _, row in gaps.iterrows()]
+    gaps["better"] = [_give_verdict(row, definition) for _, row in gaps.iterrows()]
     for column, side in (("signature", "model"), ("baseline_signature", "baseline")):
         places = zip(gaps["language"], gaps[side], strict=True)
         gaps[column] = [read_signature(tables[language][model]) for language, model in places]
@@ -187,7 +202,7 @@ def _require_options(
 def _estimate_metric(metric: Metric, frames: list[pd.DataFrame], used: np.ndarray) -> Estimate:
     """Jackknife a corpus's metric. `frames` has its scores, then the reference's if needed."""
     parts = [additive_columns(frame)[used].reset_index(drop=True) for frame in frames]
-    totals = [part.sum() for part in parts]
+    totals = [part.sum(skipna=False) for part in parts]
     leave_one_out = [total - part for total, part in zip(totals, parts, strict=True)]
     value = float(metric.compute(*totals))
     return jackknife(value, metric.compute(*leave_one_out).to_numpy(), used)
@@ -196,6 +211,8 @@ def _estimate_metric(metric: Metric, frames: list[pd.DataFrame], used: np.ndarra
 def _subtract(model: Estimate, baseline: Estimate) -> Estimate:
     """Return the paired difference of two models' estimates on the same texts."""
     gap = model.value - baseline.value
+    if np.isnan([model.value, baseline.value]).any():  # a void gap must not widen other intervals
+        return Estimate(gap, np.zeros(len(model.influences)), model.n)
     if abs(gap) < ROUNDING * abs(baseline.value):
         gap = 0.0
     return Estimate(gap, model.influences - baseline.influences, model.n)
@@ -228,31 +245,14 @@ def _tabulate_gaps(
                     "gap": difference.value,
                 }
             )
-    return pd.DataFrame(rows).assign(**simultaneous_intervals(differences, confidence, seed))
+    gaps = pd.DataFrame(rows).assign(**simultaneous_intervals(differences, confidence, seed))
+    gaps.loc[gaps["gap"].isna(), ["p", "p_alone"]] = np.nan
+    return gaps
 
 
-def _find_void(tables: dict[str, ByModel], reference: str | None) -> set[tuple[str, str]]:
-    """Find each language and model with unknown tokens, there or in the reference language."""
-    found = set()
-    evidence = []
-    for language, by_model in tables.items():
-        for model, rows in by_model.items():
-            count = count_unknown(rows)
-            if count:
-                evidence.append(f"{count:,} for {model} in {language}")
-                affected = list(tables) if language == reference else [language]
-                found |= {(name, model) for name in affected}
-    if evidence:
-        warn(
-            f"some verdicts are void, as there are unknown tokens: {', '.join(evidence)}. A model "
-            "pays next to nothing for what it cannot read; leave out that model, or those texts"
-        )
-    return found
-
-
-def _give_verdict(gap: pd.Series, metric: Metric, void: set[tuple[str, str]]) -> str:
+def _give_verdict(gap: pd.Series, metric: Metric) -> str:
     """Name the better model of one row of gaps, if the interval excludes zero."""
-    if any((gap["language"], gap[side]) in void for side in ("model", "baseline")):
+    if np.isnan(gap["gap"]):
         return VOID
     if gap["low"] <= 0 <= gap["high"]:
         return UNRESOLVED

@@ -7,6 +7,7 @@ import numpy as np
 
 from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError
+from isolingua.lm.inputs import require_same_ids
 from isolingua.methods.consistency import (
     chance_inconsistency,
     corpus_flip_rate,
@@ -163,7 +164,11 @@ def _complete_rows(
             "needs shapes (n,) and (n, k) with k of 2 or more, "
             f"not {vector.shape} and {table.shape}"
         )
+    require_same_ids({"the reference": reference, "the paraphrases": paraphrases})
     is_complete = np.isfinite(vector) & np.isfinite(table).all(axis=1)
     if not is_complete.any():
-        raise InputError("no row has a score for the reference and for every paraphrase")
+        raise InputError(
+            "no row has a score for the reference and for every paraphrase; "
+            "one that is empty, or has unknown tokens, has none"
+        )
     return vector[is_complete], table[is_complete]

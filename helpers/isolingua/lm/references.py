@@ -9,6 +9,7 @@ import pandas as pd
 from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError, warn
 from isolingua.lm.gap import LanguageGap
+from isolingua.lm.inputs import require_same_ids
 from isolingua.methods.consistency import (
     chance_inconsistency,
     mean_share_interval,
@@ -43,14 +44,6 @@ def _as_scores(name: str, scores: "ArrayLike") -> np.ndarray:
     return numbers
 
 
-def _require_same_order(first: object, second: object) -> None:
-    """Refuse two tables whose indexes are shuffled, since rows are paired by position."""
-    if not isinstance(first, pd.Series | pd.DataFrame) or not isinstance(second, pd.DataFrame):
-        return
-    if not first.index.equals(second.index) and set(first.index) == set(second.index):
-        raise InputError("the tables have the same rows in different orders; sort them alike")
-
-
 def _subtract_reference(reference: "ArrayLike", translations: "ArrayLike") -> np.ndarray:
     """Check the shapes, and subtract each sentence's reference score from its translations'."""
     vector = _as_scores("reference", reference)
@@ -60,7 +53,7 @@ def _subtract_reference(reference: "ArrayLike", translations: "ArrayLike") -> np
             "needs one score a sentence, shape (n,), and those of its k translations, "
             f"shape (n, k), not {vector.shape} and {table.shape}"
         )
-    _require_same_order(reference, translations)
+    require_same_ids({"`reference`": reference, "`translations`": translations})
     return table - vector[:, None]
 
 
@@ -113,7 +106,7 @@ def inconsistency_curve(
     """
     require_at_least("at_least", at_least, 2)
     gaps = _mask_duplicates(_subtract_reference(reference, translations), texts)
-    _require_same_order(translations, texts)
+    require_same_ids({"`translations`": translations, "`texts`": texts})
     counts = np.isfinite(gaps).sum(axis=1)
     most = counts.max(initial=0)
     if most < at_least:
@@ -139,18 +132,21 @@ def inconsistency_curve(
     return pd.DataFrame(points)
 
 
-def _warn_of_copies(gaps: pd.DataFrame) -> None:
-    """Warn of any two columns that mostly hold the same scores."""
-    columns = zip(gaps.columns, gaps.to_numpy().T, strict=True)
-    for (first_name, first), (second_name, second) in combinations(columns, 2):
+def _drop_copies(gaps: pd.DataFrame) -> pd.DataFrame:
+    """Leave out a column that mostly repeats an earlier one, as it would narrow the interval."""
+    is_kept = np.full(gaps.shape[1], True)
+    for (earlier, first), (later, second) in combinations(enumerate(gaps.to_numpy().T), 2):
         shared = np.isfinite(first - second).sum()
         equal = np.isclose(first, second, rtol=1e-5, atol=0).sum()
-        if shared >= MIN_ROWS_FOR_COPY and equal > COPIED_SHARE * shared:
+        is_copy = shared >= MIN_ROWS_FOR_COPY and equal > COPIED_SHARE * shared
+        if is_copy and is_kept[earlier] and is_kept[later]:
+            is_kept[later] = False
             warn(
-                f"the columns {first_name!r} and {second_name!r} have the same score in {equal:,} "
-                f"of {shared:,} sentences. If one was made from the other, they are not two "
-                "translators and the interval is too narrow; leave one out"
+                f"the columns {gaps.columns[earlier]!r} and {gaps.columns[later]!r} have the same "
+                f"score in {equal:,} of {shared:,} sentences, so they are hardly two translators; "
+                "the second is left out"
             )
+    return gaps.loc[:, is_kept]
 
 
 def _warn_of_sparse_columns(gaps: pd.DataFrame) -> None:
@@ -172,7 +168,7 @@ def language_gap(reference: "ArrayLike", translations: "ArrayLike") -> LanguageG
     three translators it is wide, and errs on the safe side.
 
     Identical translations all count, since translators who agree are evidence too. But a column
-    that is mostly a copy of another gets a warning.
+    that is mostly a copy of an earlier one is left out, with a warning.
 
     Args:
         reference: One score a sentence in the first language, shape (n,).
@@ -193,16 +189,15 @@ def language_gap(reference: "ArrayLike", translations: "ArrayLike") -> LanguageG
     """
     names = translations.columns if isinstance(translations, pd.DataFrame) else None
     gaps = pd.DataFrame(_subtract_reference(reference, translations), columns=names)
-    gaps = gaps.dropna(how="all").dropna(how="all", axis=1)
+    gaps = _drop_copies(gaps).dropna(how="all").dropna(how="all", axis=1)
     sentences, translators = gaps.shape
     if translators < 2:
         raise InputError(
-            "needs scores for the reference and for two translators or more, but has them for "
-            f"{translators}: one translator's style cannot be told from the language"
+            "needs scores for the reference and for two distinct translators or more, but has "
+            f"them for {translators}: one translator's style cannot be told from the language"
         )
     if gaps.count().max() < 2:
         raise InputError("needs a translator with scores for two sentences or more")
-    _warn_of_copies(gaps)
     _warn_of_sparse_columns(gaps)
     components = estimate_components(gaps.to_numpy())
     least, greatest = components.translator_range

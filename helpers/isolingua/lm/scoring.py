@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import as_strings, type_checked
+from isolingua.arguments import type_checked
 from isolingua.extras import require_extra
-from isolingua.lm.metrics import add_metrics, count_texts
+from isolingua.lm.inputs import as_texts, compose
+from isolingua.lm.metrics import add_metrics, count_texts, void_unreadable
 
 if TYPE_CHECKING:
     import torch
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 @type_checked
 def score(
-    texts: str | Iterable[str],
+    texts: "str | Iterable[str]",
     model: "str | Path | PreTrainedModel",
     *,
     tokenizer: "str | Path | PreTrainedTokenizerBase | None" = None,
@@ -31,7 +32,8 @@ def score(
     """Score each text with a causal language model: its loss, perplexity, BPC and MRR.
 
     Args:
-        texts: One text or several, which are scored and counted exactly as given.
+        texts: One text or several, which are scored and counted in Unicode's composed form (NFC).
+            The name of a file is refused: `read_texts` reads it.
         model: A Hugging Face causal model or a PEFT adapter: a hub name, `name@revision`, a folder
             or an object. The last named model stays loaded until its files change. The scores of
             an object are not cached.
@@ -46,9 +48,9 @@ def score(
     Returns:
         A row a text: its scored `tokens`, `characters` and `bytes`; its total loss in `nats`; `nll`
         in nats a token, and `ppl`; `bpc` and `bpb` in bits a character and a byte; `mrr`, from 0 to
-        1; and `unknown`, the count of what the tokenizer cannot read, which also gets a warning.
-        A text with no scored token has NaN for the metrics. The table's `attrs` hold the
-        `start_token` used and a `signature` of the settings.
+        1; and `unknown`, the count of what the tokenizer cannot read. A text with any is void, and
+        has NaN for its loss and its metrics. One with no scored token has NaN for the metrics. The
+        table's `attrs` hold the `start_token` used and a `signature` of the settings.
 
     Example:
         >>> scores = il.score("The keys to the cabinet are on the table.", "distilbert/distilgpt2")
@@ -57,7 +59,7 @@ def score(
         0      10  38.19  1.34
     """
     index = texts.index if isinstance(texts, pd.Series) else None
-    texts = as_strings("texts", [texts] if isinstance(texts, str) else texts)
+    texts = compose(as_texts("texts", texts, allow_one=True))
     require_extra("models")
     from isolingua.lm.scorer import Scorer
 
@@ -67,14 +69,14 @@ def score(
     nats = np.bincount(tokens["text"], weights=tokens["nats"], minlength=len(texts))
     reciprocal_ranks = np.bincount(tokens["text"], weights=1 / tokens["rank"], minlength=len(texts))
     scores = add_metrics(count_texts(texts, token_counts, nats, index), reciprocal_ranks)
-    scores["unknown"] = unknown
+    scores = void_unreadable(scores, unknown)
     scores.attrs = tokens.attrs
     return scores
 
 
 @type_checked
 def score_tokens(
-    texts: str | Iterable[str],
+    texts: "str | Iterable[str]",
     model: "str | Path | PreTrainedModel",
     *,
     tokenizer: "str | Path | PreTrainedTokenizerBase | None" = None,
@@ -87,7 +89,7 @@ def score_tokens(
     """Score each token of the texts: its surprisal, and its rank in the model's prediction.
 
     Args:
-        texts: One text or several, which are scored exactly as given.
+        texts: One text or several, as `score` takes them.
         model: A causal model, as `score` takes it.
         tokenizer: A name, folder or object; by default the model's own.
         start_token: Put one start token first. If False, a text's first token gets no row.
@@ -105,7 +107,7 @@ def score_tokens(
         >>> tokens["token"].tolist(), int(tokens["rank"].iloc[-1])
         (['The', ' United', ' States'], 1)
     """
-    texts = as_strings("texts", [texts] if isinstance(texts, str) else texts)
+    texts = compose(as_texts("texts", texts, allow_one=True))
     require_extra("models")
     from isolingua.lm.scorer import Scorer
 

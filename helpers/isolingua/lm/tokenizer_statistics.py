@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import as_strings, type_checked
+from isolingua.arguments import type_checked
 from isolingua.compute.cache import digest
 from isolingua.compute.tokenization import token_ids
 from isolingua.errors import InputError, warn
-from isolingua.lm.metrics import require_parallel, require_reference
+from isolingua.lm.inputs import as_texts, compose, require_same_ids
+from isolingua.lm.metrics import require_parallel, require_reference, warn_of_void
 from isolingua.lm.token_counts import as_tokenizer, count_tokens
 from isolingua.text.words import tokenize
 
@@ -44,9 +45,11 @@ def tokenizer_statistics(
         `tokens`         without start, end or other special tokens
         `fertility`      tokens over words
         `premium`        tokens over the reference language's tokens
-        `unknown`        unknown tokens, and letters that get no token; any give a warning
+        `unknown`        unknown tokens, and letters that get no token
         `unknown_share`  `unknown` over all tokens and such letters, from 0 to 1
         ===============  =======================================================================
+
+        An unknown token may stand for a whole phrase, so any make `fertility` and `premium` NaN.
 
     Example:
         >>> texts = {"en": ["Good day"], "de": ["Guten Tag"]}
@@ -57,19 +60,15 @@ def tokenizer_statistics(
     loaded = as_tokenizer(tokenizer)
     rows = [_count_language(loaded, lines, language) for language, lines in parallel.items()]
     table = pd.DataFrame(rows, index=pd.Index(list(parallel), name="language"))
-    table.insert(4, "fertility", table["tokens"] / table["words"])
-    table.insert(5, "premium", table["tokens"] / table["tokens"][reference])
+    tokens = table["tokens"].where(table["unknown"] == 0)
+    table.insert(4, "fertility", tokens / table["words"])
+    table.insert(5, "premium", tokens / tokens[reference])
+    table.loc[reference, "premium"] = 1.0  # by definition, even if its count is void
 
     name = Path(loaded.name_or_path).name or type(loaded).__name__
     vocabulary = digest(sorted(loaded.get_vocab().items()))
     table.attrs = {"signature": f"tokenizer:{name}|vocabulary:{vocabulary[:7]}|words:icu"}
-    unreadable = table["unknown"][table["unknown"] > 0]
-    if len(unreadable):
-        evidence = [f"{count:,} in {language}" for language, count in unreadable.items()]
-        warn(
-            f"{name}: there are unknown tokens: {', '.join(evidence)}. One of them may stand for "
-            "a whole word or phrase, so fertility and premium are too low there"
-        )
+    warn_of_void({f"in {language}": count for language, count in table["unknown"].items()})
     return table
 
 
@@ -92,14 +91,17 @@ def _count_language(
 def _as_lines(column: Iterable[str], name: str) -> list[str]:
     """Return one language's texts as strings. A table's missing cell is an empty text."""
     if isinstance(column, str):
-        raise InputError(f"{name} must be a list of texts, not one string or a file's name")
+        raise InputError(
+            f"{name} must be a list of texts, not one string or a file's name; "
+            "read_texts() reads them from files"
+        )
     if isinstance(column, Mapping | pd.DataFrame) or not isinstance(column, Iterable):
         raise InputError(
             f"{name} must be a list of texts, not a {type(column).__name__}; "
             "read_texts() reads them from files"
         )
     cells = pd.Series(list(column), dtype=object)
-    return as_strings(name, cells.where(cells.notna(), ""))
+    return compose(as_texts(name, cells.where(cells.notna(), "")))
 
 
 def _complete_rows(
@@ -111,6 +113,7 @@ def _complete_rows(
     columns = {name: _as_lines(column, f"texts[{name!r}]") for name, column in texts.items()}
     require_reference(reference, columns)
     require_parallel(columns)
+    require_same_ids(dict(texts.items()))
 
     has_text = np.array([[bool(line.strip()) for line in lines] for lines in columns.values()])
     complete = np.asarray(has_text.all(axis=0))

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from isolingua.arguments import as_strings, type_checked
+from isolingua.arguments import type_checked
 from isolingua.compute.cache import cache_dir, digest, locked
 from isolingua.compute.models import pick_device
 from isolingua.extras import require_extra
 from isolingua.lm.checkpoints import TrainedModel, TrainingFolder
+from isolingua.lm.inputs import as_texts, compose
 from isolingua.lm.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -37,12 +38,12 @@ def train_tokenizer(texts: Sequence[str], vocabulary: int) -> "PreTrainedTokeniz
 
 @type_checked
 def train_language_model(
-    texts: Iterable[str], recipe: Recipe, seed: int = 0, device: str = "auto"
+    texts: "Iterable[str]", recipe: Recipe, seed: int = 0, device: str = "auto"
 ) -> TrainedModel:
     """Train a tokenizer and a small Llama, in the cache. An interrupted call resumes.
 
     Args:
-        texts: The training sentences. Empty ones are left out.
+        texts: The training sentences, which are put in NFC. Empty ones are left out.
         recipe: The model's size and its schedule.
         seed: The seed of the initial weights and of the order of the sentences.
         device: `auto`, or a torch device.
@@ -60,7 +61,7 @@ def train_language_model(
         >>> round(model.unigram_nll(tokens["id"]), 1)
         4.2
     """
-    sentences = [text for text in as_strings("texts", texts) if text]
+    sentences = [text for text in compose(as_texts("texts", texts)) if text]
     require_extra("models")
     key = digest(STAGE_VERSION, sentences, recipe.model_dump(), seed)
     folder = TrainingFolder(cache_dir() / "models" / key)

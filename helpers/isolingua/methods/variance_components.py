@@ -13,7 +13,7 @@ With n sentences that k translators all translate, the mean gap has the variance
 More sentences never shrink the middle term, which an interval over sentences alone leaves out.
 
 Reference:
-    Searle, Casella and McCulloch (1992), "Variance Components", on the two-way crossed model.
+    Searle, Casella and McCulloch (1992), "Variance Components", on estimates by ANOVA.
 """
 
 from dataclasses import dataclass
