@@ -165,7 +165,7 @@ def warn_of_void(unknown: Mapping[str, float]) -> None:
     evidence = [f"{count:,.0f} {place}" for place, count in unknown.items() if count]
     if evidence:
         warn(
-            f"some results are void (NaN), as there are unknown tokens: {', '.join(evidence)}. "
+            f"the comparison is void (NaN) where there are unknown tokens: {', '.join(evidence)}. "
             "What a tokenizer cannot read would look too easy; use another model, or leave out "
             "the texts whose `unknown` is above 0"
         )

@@ -11,10 +11,9 @@ import torch
 from isolingua.compute.cache import cached, digest
 from isolingua.compute.progress import progress
 from isolingua.compute.tokenization import added_ids, require_known_ids, token_ids
-from isolingua.errors import InputError
+from isolingua.errors import InputError, warn
 from isolingua.lm.checks import context_size, require_no_nan, vocabulary_size
 from isolingua.lm.forward import Window, score_windows, sliding_windows
-from isolingua.lm.metrics import warn_of_void
 from isolingua.lm.models import open_model
 from isolingua.lm.token_counts import as_tokenizer, count_tokens
 
@@ -82,11 +81,12 @@ class Scorer:
         unknown = count_tokens(self.tokenizer, texts, encoded).unknown
         if unknown.any():
             first = np.flatnonzero(unknown)[0]
-            place = (
-                f"for {self.model.name} in {np.count_nonzero(unknown):,} of {len(texts):,} texts, "
-                f"first in texts[{first}], {texts[first][:40]!r}"
+            warn(
+                f"{self.model.name}: {unknown.sum():,} unknown tokens in "
+                f"{np.count_nonzero(unknown):,} of {len(texts):,} texts, first in texts[{first}], "
+                f"{texts[first][:40]!r}. What the tokenizer cannot read would look too easy, so "
+                "the scores of these texts are void (NaN), and so is any total of them"
             )
-            warn_of_void({place: unknown.sum()})
         return tokens, unknown
 
     def _find_start_ids(self) -> list[int]:

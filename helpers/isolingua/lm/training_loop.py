@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
+from isolingua.compute.precision import has_bfloat16
 from isolingua.compute.progress import progress
 from isolingua.compute.tokenization import token_ids
 from isolingua.errors import InputError
@@ -70,18 +71,9 @@ def _learning_rate(step: int, steps: int, peak: float) -> float:
     return peak * min(rising, falling)
 
 
-def _has_bfloat16(device: str) -> bool:
-    """Check for native bfloat16, which halves the training time."""
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    if device == "cpu" and hasattr(torch.cpu, "get_capabilities"):
-        return torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return False
-
-
 def _mixed_precision(device: str) -> AbstractContextManager[object]:
     """Autocast to bfloat16 where the hardware has it."""
-    if _has_bfloat16(device):
+    if has_bfloat16(device):
         return torch.autocast(device, torch.bfloat16)
     return nullcontext()
 
