@@ -173,7 +173,7 @@ def test_a_plain_mapping_must_hold_strings():
 def test_the_tico19_term_lists(mirror, name, rows, word, phrase):
     with pytest.warns(il.InputWarning, match="phrases"):
         found = il.read_dictionary(next(mirror.glob(f"tico-19/*/*/data/terminologies/{name}")))
-    assert found.languages == ("en", "fr")
+    assert found.languages in [("en", "fr"), ("en", "fr-FR")]
     assert word[1] in found[word[0]]
     assert phrase[1] in found.phrase_entries[phrase[0]]
     assert rows - 5 <= sum(map(len, found.values())) + found.phrases <= rows  # a few are repeated

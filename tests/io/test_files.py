@@ -133,7 +133,7 @@ def test_other_forms_are_named_by_every_reader(write, zipped, content, form):
             read(path)
 
 
-@pytest.mark.parametrize("start", ["<html>", "<Error>", '{"a":', "PAR1", "[1]", "msgid"])
+@pytest.mark.parametrize("start", ["<html>", "<Error>", '{"a":', "PAR1", "[1]", "msgid", "BZh9"])
 def test_sentences_are_not_taken_for_other_forms(pairs, write, start):
     path = write("a", f"{start} one ||| eins\n")
     assert pairs(path, keep_markup=True) == [(f"{start} one", "eins")]

@@ -66,3 +66,10 @@ def test_giza_links_in_either_direction(cases, write):
 def test_the_corpus_must_be_one(write):
     with pytest.raises(il.InputError, match="`corpus` must be the Corpus"):
         il.read_links(write("links", "0-0"), "corpus.txt")
+
+
+def test_links_show_whether_their_aligner_split_at_a_no_break_space(write):
+    corpus = il.read_parallel(["20 euros ."], ["20\xa0euros ."])
+    assert il.read_links(write("links", "0-0 1-0 2-1"), corpus)[0] == [(0, 0), (1, 0), (2, 1)]
+    with pytest.raises(il.InputError, match="no-break space"):
+        il.read_links(write("links", "0-0 1-1 2-2"), corpus)

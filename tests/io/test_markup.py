@@ -52,9 +52,13 @@ MARKED = {
     "{\\an8}a [b]b[/b] [url=x]c[/url]": "a b c",
     "a\\nB well ##AT##-##AT## known -LRB- c -RRB-": "a B well known c",
     "a <!-- a note --> b": "a b",
+    "CO<sub>2</sub> <b><i>w</i></b>ater Spül&shy;bar<wbr>keit": "CO2 water Spülbarkeit",
+    "a di@@ sh@@ washer , a dish ##wash ##er": "a dishwasher a dishwasher",
+    "▁a ▁dish wash er ▁runs": "a dishwasher runs",
 }
 CLEAN = [
     "R&D at AT&T; x < y and y > z; a<b",
+    "## A title @@ -1 +1 @@ C# ▁▂▃ up",
     "50% off, 100%ig, 5 % d'eau, %50'si",
     "<<Bonjour>> <info@example.org> {a, b} [sic] [i]t was $5 #1",
     "C:\\new\\table &unknown; http://a.example/?a=1&copy=2",
@@ -80,3 +84,32 @@ def test_the_words_between_spaces_keep_their_number(pieces):
     sentence = "".join(part + space for part, space in pieces)
     cleaned, _ = remove_markup([sentence])
     assert len(split_words(cleaned[0], "spaces")) == len(split_words(sentence, "spaces"))
+
+
+MENU = [("_Open", "Ö_ffnen"), ("&Close", "&Schließen"), ("~Help", "~Hilfe")]
+NAMES = [
+    ("Ask R&D", "F&E fragen"),
+    ("Enter the file_name", "file_name eingeben"),
+    ("file_name", "tên_tệp"),
+    ("Call a teacher", "Gọi giáo_viên"),
+    ("Drag & drop ~5 MAX_SIZE", "Ziehen & ablegen ~5 MAX_SIZE"),
+]
+
+
+@pytest.mark.parametrize(
+    "marked, cleaned",
+    [
+        (("_Print...", "打印(_P)..."), ("Print...", "打印...")),
+        (("For_mat", "For_mat"), ("Format", "Format")),
+        (("_Set file_name", "file_name _setzen"), ("Set file_name", "file_name setzen")),
+        (("_Teacher", "Giáo_viên"), ("Teacher", "Giáo_viên")),
+        (("Zoom", "_Zoomen"), ("Zoom", "Zoomen")),
+    ],
+)
+def test_menu_keys_go_and_names_stay(pairs, marked, cleaned):
+    assert pairs([marked, *NAMES, *MENU], keep_markup=False)[:-3] == [cleaned, *NAMES]
+
+
+def test_marks_stay_where_messages_have_no_keys(pairs):
+    rows = [("Set _id", "_id setzen"), ("See ~user", "Siehe ~user"), *NAMES]
+    assert pairs(rows, keep_markup=False) == rows

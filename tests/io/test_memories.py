@@ -196,3 +196,60 @@ def test_the_tico19_memories(mirror, language, last):
     assert corpus.source[0].endswith("going on?")
     assert corpus.target[0].endswith(last)
     assert not any("&amp;" in text or "www.speech" in text for text in corpus.source)
+
+
+@pytest.mark.parametrize(
+    "unit, target, counts",
+    [
+        ("", "", True),
+        ("", 'state="x-checked"', True),
+        ('approved="no"', 'state="translated" state-qualifier="fuzzy-match"', True),
+        ('approved="no"', "", False),
+        ("", 'state-qualifier="mt-suggestion"', False),
+        ("", 'state="translated" state-qualifier="rejected-grammar"', False),
+        ("", 'state="needs-review-l10n"', False),
+        ('xmlns:mq="MQXliff" mq:status="PreTranslated"', "", False),
+        ('xmlns:m="m" m:confirmed="0"', "", False),
+    ],
+)
+def test_the_marks_of_xliff_1(pairs, write, unit, target, counts):
+    text = f"""<xliff><trans-unit><source>a</source><target>b</target></trans-unit>
+      <trans-unit {unit}><source>c</source><target {target}>d</target></trans-unit></xliff>"""
+    assert (("c", "d") in pairs(write("a.xlf", text))) == counts
+
+
+def test_the_marks_of_xliff_2_are_inherited(write):
+    segment = "<segment {}><source>a</source><target>{}</target></segment>".format
+    text = f"""<xliff srcLang="en" trgLang="de"><file translate="no">
+      <unit>{segment("", "locked")}</unit>
+      <group translate="yes"><unit>{segment("", "no state")}{segment('state="initial"', "draft")}
+        {segment('state="reviewed"', "reviewed")}{segment("", "")}</unit></group></file></xliff>"""
+    corpus = il.read_parallel(write("a.xlf", text))
+    assert corpus.target == ["no state", "reviewed"]
+    assert list(corpus.skipped.values()) == [1, 1, 1]
+
+
+def test_a_memory_with_nothing_finished_says_why(pairs, write):
+    text = tmx("a").replace("<tu>", '<tu><prop type="x-ConfirmationLevel">Draft</prop>')
+    with pytest.raises(il.InputError, match="no translated text; 1 marked unfinished"):
+        pairs(write("a.tmx", text))
+
+
+def test_a_region_beside_a_bare_code_is_one_language(write):
+    text = tmx("a", label="DE").replace("</body></tmx>", "")
+    text += tmx("b", label="de-AT").partition("<body>")[2]
+    corpus = il.read_parallel(write("a.tmx", text))
+    assert (corpus.source, corpus.languages) == (["a", "b"], ("en", "de-AT"))
+
+
+def test_two_catalogues_of_keys_are_paired_if_their_keys_agree(pairs, write):
+    def catalogue(language, **messages):
+        entries = [f'msgid "menu.{key}"\nmsgstr "{text}"\n' for key, text in messages.items()]
+        header = f'msgid ""\nmsgstr "Language: {language}"\n'
+        return write(f"{language}.po", "\n".join([header, *entries]))
+
+    english = catalogue("en", open="Open", quit="Quit")
+    serbian = catalogue("sr@latin", open="Otvori", quit="Izađi")
+    assert pairs(english, serbian, languages=("en", "sr-Latn"))[1] == ("Quit", "Izađi")
+    with pytest.raises(il.InputError, match="has the id 'menu.quit', but 'menu.save'"):
+        pairs(english, catalogue("de", open="Öffnen", save="Sichern"), languages=("en", "de"))

@@ -55,9 +55,17 @@ def test_a_file_of_one_language_is_not_given_as_two(write):
         read_texts(write("a", "one\n"), languages=["en", "de"])
 
 
-def test_pairs_read_as_one_text_get_a_warning(write):
-    with pytest.warns(il.InputWarning, match="every line holds"):
-        read_texts(write("a", "a ||| b\nc ||| d\n"))
+@pytest.mark.parametrize("separator", [" ||| ", "\t"])
+def test_pairs_are_not_read_as_one_text(write, separator):
+    path = write("a", f"a{separator}b\nc{separator}d\n")
+    with pytest.raises(il.InputError, match="every line holds.*`column`"):
+        read_texts(path)
+    assert read_texts(path, column=1) == ["b", "d"]
+
+
+def test_a_tsv_file_without_tabs(write):
+    assert read_texts(write("a.tsv", "id;text\n1;Yes, it is.\n")) == ["Yes, it is."]
+    assert read_texts(write("b.tsv", "Yes, it is.\nNo, sir.\n")) == ["Yes, it is.", "No, sir."]
 
 
 def test_a_folder_and_a_mapping(write):

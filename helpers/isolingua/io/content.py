@@ -10,13 +10,22 @@ from numbers import Integral
 from isolingua.arguments import as_strings
 from isolingua.errors import InputError
 from isolingua.io.files import InputFile
+from isolingua.text.links import Languages
 
 Columns = Sequence[int | str]
 Row = tuple[int, list[str]]  # the number of the line that it starts on, and its fields
+Unit = list[tuple[str, str]]  # each text, after its language's label; a language may have several
 
 # The labels of a translation memory's two sides, where the file does not name their languages.
 UNNAMED_SOURCE = "the source"
 UNNAMED_TARGET = "the target"
+
+
+def label_sides(source: str | None, target: str | None) -> tuple[str, str]:
+    """Return two different labels for a file's sides, from the languages that it declares."""
+    if source == target:
+        return UNNAMED_SOURCE, UNNAMED_TARGET
+    return source or UNNAMED_SOURCE, target or UNNAMED_TARGET
 
 
 @dataclass(frozen=True)
@@ -45,14 +54,16 @@ class FieldTable:
     name: str
     rows: list[Row]
     has_field_names: bool = False  # whether the format itself makes the first row a header
+    title: str = ""  # of a workbook's sheet
+    other_sheets: Sequence["FieldTable"] = ()
 
 
 @dataclass(frozen=True)
 class TranslationMemory:
-    """Translation units, each a dict from the label of a language to its text."""
+    """Translation units."""
 
     name: str
-    units: list[dict[str, str]]
+    units: list[Unit]
     source_label: str = ""  # if the file says which language is its source
     skipped: dict[str, int] = field(default_factory=dict)  # units left out, by the reason
     tag_count: int = 0  # inline codes left out of the text
@@ -77,7 +88,7 @@ class SelectedPairs:
     source: list[str]
     target: list[str]
     numbers: Sequence[int] = ()  # each pair's line, or its position among the units
-    languages: tuple[str, str] | None = None
+    languages: Languages | None = None
     skipped: dict[str, int] = field(default_factory=dict)
     tag_count: int = 0
 

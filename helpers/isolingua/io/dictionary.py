@@ -18,7 +18,9 @@ from isolingua.io.formats.word_lists import require_words, split_alternatives, s
 from isolingua.io.pairs import require_two_languages, select_pairs
 from isolingua.io.readers import read_path
 from isolingua.text.dictionary import Dictionary
+from isolingua.text.links import Languages
 from isolingua.text.markup import GAP, remove_markup
+from isolingua.text.menu_keys import remove_menu_keys
 from isolingua.text.words import word_key
 
 _MAX_PAIRS_PER_LINE = 1000  # lists on both sides multiply, and could fill the memory
@@ -46,18 +48,19 @@ def _clean_terms(terms: Sequence[str]) -> list[str]:
     stripped_terms, _ = remove_markup(terms)
     cleaned = []
     for term, stripped in zip(terms, stripped_terms, strict=True):
-        if stripped != term:
+        if stripped != term or stripped.endswith(GAP):
             stripped = stripped.replace(GAP, " ")
         cleaned.append(" ".join(stripped.split()) or term)
     return cleaned
 
 
 def _expand_entries(
-    pairs: SelectedPairs, languages: tuple[str, str] | None, name: str
+    pairs: SelectedPairs, languages: Languages | None, name: str
 ) -> Iterator[tuple[int, str, str]]:
     """Yield (line number, word, translation) for every alternative, in lower case."""
     source_language, target_language = languages or (None, None)
-    rows = zip(pairs.numbers, _clean_terms(pairs.source), _clean_terms(pairs.target), strict=True)
+    sources, targets, _ = remove_menu_keys(pairs.source, pairs.target)
+    rows = zip(pairs.numbers, _clean_terms(sources), _clean_terms(targets), strict=True)
     incomplete_lines = []
     for number, source, target in rows:
         if not source and not target:

@@ -23,6 +23,8 @@ CHUNK_SIZE = 2**16  # bytes that are read at once; a format is detected from the
 Opener = Callable[[], AbstractContextManager[io.BufferedReader]]
 
 _COMPRESSION_SUFFIXES = re.compile(r"(?:\.(?:gz|bz2|xz|zst|zstd))+$")
+# xopen takes any "BZh" for bzip2, in which a digit and the mark of a block or of the end follow.
+_FALSE_BZIP2 = re.compile(rb"BZh(?![1-9](?:1AY&SY|\x17rE8P\x90))")
 _ZIP_ERRORS = (zipfile.BadZipFile, EOFError, OSError, ValueError, NotImplementedError)
 _ZIP_ENCRYPTED_FLAG = 1
 
@@ -54,7 +56,8 @@ class InputFile:
         with ExitStack() as stack:
             stream = stack.enter_context(self.open_raw())
             for _ in range(MAX_LAYERS + 1):
-                decompressed = xopen(stream, "rb", threads=0)
+                is_text = _FALSE_BZIP2.match(stream.peek())
+                decompressed = stream if is_text else xopen(stream, "rb", threads=0)
                 if decompressed is stream:
                     yield stream
                     return

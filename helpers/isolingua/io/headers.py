@@ -44,20 +44,22 @@ class TableLayout:
     names: ParsedNames | None  # from the header, if there is one
     body: list[Row]  # the rows below the header, with the blank ones
     where: str  # the file and its first row's line, for messages
+    header: Sequence[str] = ()  # its fields, in lower case
 
 
 def drop_title_rows(table: FieldTable, header: bool | None) -> list[Row]:
-    """Return the rows that hold anything, without any rows of one cell above a header."""
+    """Return the rows that hold anything, without rows of one cell above a header or a gap."""
     rows = [(number, fields) for number, fields in table.rows if any(map(str.strip, fields))]
     if not rows:
         raise InputError(f"{table.name}: is empty")
     if header is False or table.has_field_names:
         return rows
-    for start, (_, fields) in enumerate(rows[:_MAX_TITLE_ROWS]):
+    for start, (number, fields) in enumerate(rows[:_MAX_TITLE_ROWS]):
         cells = [field.strip() for field in fields if field.strip()]
         if len(cells) > 1:
             is_header = start > 0 and (header or len(select_text_columns(parse_names(cells))) > 1)
-            return rows[start:] if is_header else rows
+            follows_gap = start > 0 and number > rows[start - 1][0] + 1
+            return rows[start:] if is_header or follows_gap else rows
         if cells[0].lower() in ("text", "sentence") and len(list_filled_columns(rows)) == 1:
             return rows[start:]
     return rows
@@ -72,10 +74,13 @@ def _make_layout(
     table: FieldTable, rows: list[Row], indices: tuple[int, ...], has_header: bool, where: str
 ) -> TableLayout:
     if not has_header:
-        return TableLayout(indices, None, table.rows, where)
+        top = table.rows.index(rows[0])
+        has_title = any(field.strip() for _, fields in table.rows[:top] for field in fields)
+        return TableLayout(indices, None, table.rows[top if has_title else 0 :], where)
     header_line = rows[0][0]
     body = [(number, fields) for number, fields in table.rows if number > header_line]
-    return TableLayout(indices, parse_first_row(rows), body, where)
+    header = [field.strip().lower() for field in rows[0][1]]
+    return TableLayout(indices, parse_first_row(rows), body, where, header)
 
 
 def _are_synonyms(first: ColumnName, second: ColumnName) -> bool:
@@ -263,6 +268,15 @@ def _match_text_column(
     return index if header or len(fields[index]) > _MAX_CODE_LENGTH else None
 
 
+def _refuse_ids(rows: list[Row], index: int, where: str) -> None:
+    """Refuse a table's only column if it is named `id` or the like, and holds no sentence."""
+    heading, *values = [value.strip() for value in column_values(rows, index)]
+    name = parse_first_row(rows)[index]
+    is_metadata = heading.lower() == "id" or (name is not None and name.holds == "metadata")
+    if is_metadata and all(value.isascii() and " " not in value for value in values):
+        raise InputError(f"{where}: its only column, {heading!r}, holds ids and not text")
+
+
 def _find_text_column(
     rows: list[Row], options: TextOptions, header: bool | None, where: str
 ) -> tuple[int, bool]:
@@ -274,10 +288,12 @@ def _find_text_column(
             return chosen, True
         names_text = header is None and chosen in select_text_columns(parse_first_row(rows))
         return chosen, names_text and len(fields[chosen]) > _MAX_CODE_LENGTH
+    filled = list_filled_columns(rows)
+    if len(filled) == 1 and header is not False:
+        _refuse_ids(rows, filled[0], where)
     named = _match_text_column(rows, options, header, where)
     if named is not None:
         return named, True
-    filled = list_filled_columns(rows)
     if len(filled) == 1:
         return filled[0], bool(header)
     raise InputError(

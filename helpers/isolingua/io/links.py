@@ -15,15 +15,20 @@ from isolingua.io.sentences import drop_surplus_blanks
 from isolingua.text.corpus import Corpus
 from isolingua.text.link_checks import warn_about_links
 from isolingua.text.links import Links
-from isolingua.text.words import tokenize
+from isolingua.text.words import TokenizedSentence, split_words, tokenize
 
 # The pair, the source and target positions, whether the link is sure, and its line in the file.
 LinkRow = tuple[int, int, int, bool, int]
 
 _PHARAOH_LINK = re.compile(r"([0-9]{1,9})([-p?])([0-9]{1,9})")
+# Aligners may end a line with its scores, after tabs or |||.
+_SCORES = re.compile(
+    r"(?:(?:\t|\|\|\|) *[-+]?(?:[\d.]+(?:e[-+]?\d+)?|inf|nan) *){1,4}$", re.IGNORECASE
+)
 _NAACL_LINK = re.compile(
     r"\s*([0-9]{1,9})\s+([0-9]{1,9})\s+([0-9]{1,9})(?:\s+([SPsp]))?(?:\s+[0-9.]+)?\s*"
 )
+_UNUSUAL_SPACE = re.compile(r"[^\S \t]")
 _GIZA_START = "# Sentence pair"
 _GIZA_WORD = re.compile(r"(?<!\S)(\S+) \(\{((?: +[0-9]{1,9})*) *\}\)")
 
@@ -35,7 +40,7 @@ def _require_count(name: str, count: int, unit: str, corpus: Corpus) -> None:
 
 def _parse_pharaoh(lines: Sequence[str], name: str, corpus: Corpus) -> Iterator[LinkRow]:
     """Parse a line for each sentence pair, of `i-j`, `ipj` or `i?j`."""
-    lines = drop_surplus_blanks(lines, len(corpus))
+    lines = drop_surplus_blanks([_SCORES.sub("", line) for line in lines], len(corpus))
     first_items = lines[0].split() if lines else []
     if not first_items or _PHARAOH_LINK.fullmatch(first_items[0]):
         _require_count(name, len(lines), "lines", corpus)
@@ -135,6 +140,35 @@ def _infer_base(positions: np.ndarray, lengths: np.ndarray, name: str) -> int:
     return 1
 
 
+def _first_word_with_space(sentence: str) -> float:
+    """Return the position of the first word that holds an unusual space, or else infinity."""
+    space = _UNUSUAL_SPACE.search(sentence)
+    if space is None or isinstance(sentence, TokenizedSentence):
+        return np.inf
+    return len(split_words(sentence[: space.end()], "spaces")) - 1
+
+
+def _require_clear_spaces(
+    corpus: Corpus, pair: np.ndarray, positions: np.ndarray, lengths: np.ndarray, name: str
+) -> None:
+    """Refuse links whose aligner may have split at a no-break space, as Python's programs do.
+
+    It did if a link in such a pair is out of range, and did not if any joins the two last words.
+    """
+    in_doubt = np.zeros(len(pair), dtype=bool)
+    for side, sentences in enumerate((corpus.source, corpus.target)):
+        first_words = np.array([_first_word_with_space(sentence) for sentence in sentences])
+        in_doubt |= positions[:, side] >= first_words[pair]
+    is_outside = (positions >= lengths).any(axis=1) & in_doubt
+    joins_last_words = (positions == lengths - 1).all(axis=1) & in_doubt
+    if is_outside.any() or (in_doubt.any() and not joins_last_words.any()):
+        raise InputError(
+            f"{name}: pair {pair[in_doubt][0] + 1} has a no-break space or the like, at which some "
+            "aligners split words and others do not. If yours did, make those plain spaces in the "
+            "text; if not, delete them. Or give read_parallel() the aligner's tokens as lists"
+        )
+
+
 def parse_links(
     lines: Sequence[str], name: str, corpus: Corpus, base: int | None, tokenizer: str
 ) -> Links:
@@ -149,6 +183,8 @@ def parse_links(
     if base is None:
         base = _infer_base(table[:, 1:3], lengths, name)
     positions = table[:, 1:3] - base
+    if tokenizer == "spaces":
+        _require_clear_spaces(corpus, pair, positions, lengths, name)
     out_of_range = np.flatnonzero(((positions < 0) | (positions >= lengths)).any(axis=1))
     if len(out_of_range):
         _, source, target, _, line = rows[out_of_range[0]]

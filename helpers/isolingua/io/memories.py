@@ -1,14 +1,27 @@
 """Select two languages, or one, from a translation memory."""
 
+from itertools import product
+
 from isolingua.errors import InputError
-from isolingua.io.content import UNNAMED_SOURCE, UNNAMED_TARGET, SelectedPairs, TranslationMemory
-from isolingua.text.languages import language_of, matching_labels
+from isolingua.io.content import (
+    UNNAMED_SOURCE,
+    UNNAMED_TARGET,
+    SelectedPairs,
+    TextLines,
+    TranslationMemory,
+    Unit,
+)
+from isolingua.text.languages import language_of, language_tag, matching_labels
 
 _UNNAMED_LABELS = (UNNAMED_SOURCE, UNNAMED_TARGET)
+_MAX_PAIRS_PER_UNIT = 1000  # variants on both sides multiply, and could fill the memory
 
 
 def _list_labels(memory: TranslationMemory) -> list[str]:
-    return list(dict.fromkeys(label for unit in memory.units for label in unit))
+    if not memory.units:
+        counts = "".join(f"; {count:,} {reason}" for reason, count in memory.skipped.items())
+        raise InputError(f"{memory.name}: holds no translated text{counts}")
+    return list(dict.fromkeys(label for unit in memory.units for label, _ in unit))
 
 
 def _choose_languages_error(name: str, labels: list[str], advice: str) -> InputError:
@@ -31,12 +44,16 @@ def _default_languages(labels: list[str], source_label: str) -> tuple[str, str] 
     return (second, first) if second == source else (first, second)
 
 
+def _without(language: str, labels: list[str]) -> list[str]:
+    return [label for label in labels if label.lower() != language.lower()]
+
+
 def _match_labels(
     languages: tuple[str, str], labels: list[str], name: str
 ) -> tuple[list[str], list[str]]:
     """Return the labels that stand for each side, best first. Neither has the other's best."""
-    source = matching_labels(languages[0], labels, name)
-    target = matching_labels(languages[1], labels, name)
+    source = matching_labels(languages[0], _without(languages[1], labels), name)
+    target = matching_labels(languages[1], _without(languages[0], labels), name)
     unnamed = [
         label for label in _UNNAMED_LABELS if label in labels and label not in source + target
     ]
@@ -49,45 +66,65 @@ def _match_labels(
     return only_source, only_target
 
 
-def _find_text(unit: dict[str, str], labels: list[str]) -> str | None:
-    """Return the unit's text under the first of the labels that it has."""
-    for label in labels:
-        if label in unit:
-            return unit[label]
-    return None
+def _find_variants(unit: Unit, labels: list[str]) -> list[str]:
+    """Return the unit's distinct texts under the first of the labels that it has."""
+    for wanted in labels:
+        texts = [text for label, text in unit if label.lower() == wanted.lower()]
+        if texts:
+            return list(dict.fromkeys(texts))
+    return []
+
+
+def _fullest_tag(labels: list[str]) -> str | None:
+    """Return a side's tag, with the region or the script that any of its labels gives."""
+    tags = [language_tag(label) for label in labels if label not in _UNNAMED_LABELS]
+    return max(tags, key=len, default=None)
 
 
 def select_memory_pairs(
     memory: TranslationMemory, languages: tuple[str, str] | None
 ) -> SelectedPairs:
-    """Select the units that hold both languages, and count the others."""
-    if not memory.units:
-        raise InputError(f"{memory.name}: holds no translated text")
+    """Select the units that hold both languages, a pair for each variant, and count the others."""
     labels = _list_labels(memory)
     languages = languages or _default_languages(labels, memory.source_label)
+    no_pairs_error = _choose_languages_error(memory.name, labels, "name two that occur together")
+    if languages is None:
+        raise no_pairs_error
+    source_labels, target_labels = _match_labels(languages, labels, memory.name)
     source = []
     target = []
     numbers = []
-    if languages is not None:
-        source_labels, target_labels = _match_labels(languages, labels, memory.name)
-        for number, unit in enumerate(memory.units, start=1):
-            source_text = _find_text(unit, source_labels)
-            target_text = _find_text(unit, target_labels)
-            if source_text is not None and target_text is not None:
-                source.append(source_text)
-                target.append(target_text)
-                numbers.append(number)
-    if languages is None or not numbers:
-        raise _choose_languages_error(memory.name, labels, "name two that occur together")
+    for number, unit in enumerate(memory.units, start=1):
+        source_texts = _find_variants(unit, source_labels)
+        target_texts = _find_variants(unit, target_labels)
+        if len(source_texts) * len(target_texts) > _MAX_PAIRS_PER_UNIT:
+            raise InputError(
+                f"{memory.name}, unit {number}: has over {_MAX_PAIRS_PER_UNIT:,} pairs"
+            )
+        for source_text, target_text in product(source_texts, target_texts):
+            source.append(source_text)
+            target.append(target_text)
+            numbers.append(number)
+    if not numbers:
+        raise no_pairs_error
     skipped = dict(memory.skipped)
-    if len(numbers) < len(memory.units):
-        skipped["a language is missing"] = len(memory.units) - len(numbers)
-    named_languages = languages if set(languages).isdisjoint(_UNNAMED_LABELS) else None
-    return SelectedPairs(source, target, numbers, named_languages, skipped, memory.tag_count)
+    incomplete_count = len(memory.units) - len(set(numbers))
+    if incomplete_count:
+        skipped["a language is missing"] = incomplete_count
+    tags = _fullest_tag(source_labels), _fullest_tag(target_labels)
+    known_tags = tags if any(tags) else None
+    return SelectedPairs(source, target, numbers, known_tags, skipped, memory.tag_count)
 
 
-def select_memory_texts(memory: TranslationMemory, language: str | None) -> list[str]:
-    """Select one language's text from every unit, with an empty one where the unit lacks it."""
+def _first_variants(memory: TranslationMemory, labels: list[str]) -> list[str]:
+    return [next(iter(_find_variants(unit, labels)), "") for unit in memory.units]
+
+
+def select_memory_texts(memory: TranslationMemory, language: str | None) -> TextLines:
+    """Select one language's first text from every unit, or an empty one where the unit lacks it.
+
+    The sources serve as ids, so that two catalogues of different messages are not paired.
+    """
     labels = _list_labels(memory)
     if language is None:
         chosen = labels if len(labels) == 1 else []
@@ -95,4 +132,5 @@ def select_memory_texts(memory: TranslationMemory, language: str | None) -> list
         chosen = matching_labels(language, labels, memory.name)
     if not chosen:
         raise _choose_languages_error(memory.name, labels, "choose among them")
-    return [_find_text(unit, chosen) or "" for unit in memory.units]
+    sources = _first_variants(memory, [memory.source_label])
+    return TextLines(memory.name, _first_variants(memory, chosen), ids=sources)

@@ -3,8 +3,9 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from isolingua.errors import InputError, warn
+from isolingua.errors import InputError
 from isolingua.io.content import (
     Content,
     DataFolder,
@@ -14,11 +15,12 @@ from isolingua.io.content import (
     TranslationMemory,
 )
 from isolingua.io.folders import find_language_file
-from isolingua.io.formats.delimited import split_csv, split_table
+from isolingua.io.formats.delimited import split_bars, split_csv, split_table, split_tsv
 from isolingua.io.headers import drop_title_rows, find_text_layout, parse_first_row
 from isolingua.io.line_ids import require_same_ids, split_ids
 from isolingua.io.memories import select_memory_texts
 from isolingua.io.readers import read_file
+from isolingua.io.sheets import find_layouts
 from isolingua.io.tables import SAMPLE_ROWS, column_values
 
 _NO_DELIMITER = "\x1f"  # parses CSV's quotes, but leaves each row in one piece
@@ -30,15 +32,21 @@ def normalize_texts(texts: Iterable[str]) -> list[str]:
 
 
 def _select_column(table: FieldTable, options: TextOptions) -> TextLines:
-    layout = find_text_layout(table, options)
-    return TextLines(table.name, normalize_texts(column_values(layout.body, layout.indices[0])))
+    wanted = [options.language] if options.language else []
+    texts = []
+    for layout in find_layouts(table, partial(find_text_layout, options=options), wanted):
+        texts += column_values(layout.body, layout.indices[0])
+    return TextLines(table.name, normalize_texts(texts))
 
 
 def _parse_if_table(lines: TextLines, options: TextOptions) -> FieldTable | None:
     """Parse the lines as a table, unless their commas and quotes are those of running text."""
     is_csv = lines.suffix == ".csv"
-    if options.column is not None and (is_csv or any("\t" in line for line in lines.texts)):
+    has_tabs = any("\t" in line for line in lines.texts)
+    if options.column is not None and (is_csv or has_tabs):
         return split_table(lines)
+    if options.column is not None and any("|||" in line for line in lines.texts):
+        return split_bars(lines)
     if lines.suffix not in (".csv", ".tsv") or not any(lines.texts):
         return None
     try:
@@ -46,21 +54,25 @@ def _parse_if_table(lines: TextLines, options: TextOptions) -> FieldTable | None
         rows = drop_title_rows(table, options.header)
         is_even = len(rows) > 1 and len({len(fields) for _, fields in rows}) == 1
         has_header = len(rows[0][1]) > 1 and all(parse_first_row(rows))
-        if is_even or has_header:
+        if has_header or (is_even and (is_csv or has_tabs)):
             return table
         if is_csv:
             return FieldTable(lines.name, split_csv(lines.texts, lines.name, _NO_DELIMITER))
-        return None
     except InputError:  # quotes that CSV does not allow
-        return None
+        pass
+    is_one_column = not is_csv and not has_tabs and len(lines.texts) > 1
+    return FieldTable(lines.name, split_tsv(lines.texts)) if is_one_column else None
 
 
-def _warn_if_pairs(lines: TextLines) -> None:
+def _refuse_pairs(lines: TextLines) -> None:
+    """Refuse lines that all have equally many fields, since they are a table and not texts."""
     sample = [line.strip() for line in lines.texts[:SAMPLE_ROWS] if line.strip()]
     for separator, called in (("|||", "|||"), ("\t", "a tab")):
-        if len(sample) > 1 and all(separator in line for line in sample):
-            warn(
-                f"{lines.name}: every line holds {called}, as a table's do, but is read as one text"
+        counts = {line.count(separator) for line in sample}
+        if len(sample) > 1 and len(counts) == 1 and 0 not in counts:
+            raise InputError(
+                f"{lines.name}: every line holds {called}, as a table's do; choose the part that "
+                "holds the text with the `column` option (`columns`, for two files)"
             )
 
 
@@ -70,7 +82,7 @@ def _select_from_lines(lines: TextLines, options: TextOptions) -> TextLines:
     table = _parse_if_table(lines, options)
     if table is not None:
         return _select_column(table, options)
-    _warn_if_pairs(lines)
+    _refuse_pairs(lines)
     body = lines.texts[1:] if options.header else lines.texts
     return replace(lines, texts=[line.strip() for line in body])
 
@@ -85,8 +97,7 @@ def select_texts(content: Content, options: TextOptions) -> TextLines:
         file = find_language_file(content, options.language)
         return select_texts(read_file(file, options.encoding), options)
     if isinstance(content, TranslationMemory):
-        texts = select_memory_texts(content, options.language)
-        return TextLines(content.name, normalize_texts(texts))
+        content = select_memory_texts(content, options.language)
     if isinstance(content, FieldTable):
         return _select_column(content, options)
     if content.ids is not None:

@@ -11,6 +11,7 @@ _SAVE_AS_TEXT = "save its text as UTF-8, a sentence a line"
 _SAVE_AS_TABLE = "save it as .xlsx or CSV"
 _UNPACK = "unpack it yourself first"
 _ERROR_PAGE = "perhaps a server's error page in place of the file; download it again"
+_HTML_PAGE = f"an HTML page; {_SAVE_AS_TEXT}, unless a server sent it in place of the file"
 
 _BY_FIRST_BYTES = {
     rb"%PDF-\d": f"a PDF document; {_SAVE_AS_TEXT}",
@@ -39,14 +40,17 @@ _BY_FIRST_LINES = {
     r"|\s*(?i:(?:entry |file |page )?not found|access denied)\s*$": (
         "a server's error message; download the file again"
     ),
-    r"WEBVTT\s|\s*\d+\s+\d\d:\d\d:\d\d[,.]\d{3} -->": f"a file of subtitles; {_SAVE_AS_TEXT}",
+    r"WEBVTT\s|\[Script Info\]|\s*(?:\d+\s+)?(?:\d+:)+\d\d[,.]\d+ ?(?:-->|,\d+:\d\d:)": (
+        f"a file of subtitles; {_SAVE_AS_TEXT}"
+    ),
     r"(?:#.*\n)*1\t(?:[^\t\n]+\t){8}[^\t\n]+\n2\t(?:[^\t\n]*\t){4}_\t\d": (
         f"a CoNLL file, with a word a line; {_SAVE_AS_TEXT}"
     ),
 }
 _BY_XML_ROOT = {
-    "html": f"an HTML page, {_ERROR_PAGE}",
-    "head": f"an HTML page, {_ERROR_PAGE}",
+    "html": _HTML_PAGE,
+    "head": _HTML_PAGE,
+    "body": _HTML_PAGE,
     "error": f"an XML message, {_ERROR_PAGE}",
     "martif": f"a TBX term base; {_SAVE_AS_TABLE}",
     "tbx": f"a TBX term base; {_SAVE_AS_TABLE}",
@@ -85,6 +89,8 @@ def _describe_xml(start: FileStart) -> str | None:
         return None
     name = "html" if "<!doctype html" in root.prolog else root.name
     is_document = root.is_declared or name == "html" or f"</{name}>" in start.text.lower()
+    if start.file.suffix in (".html", ".htm", ".xhtml"):
+        return _HTML_PAGE
     if name in _BY_XML_ROOT and is_document:
         return _BY_XML_ROOT[name]
     if root.is_declared or start.file.suffix == ".xml":

@@ -173,10 +173,15 @@ def read_vectors(
             vectors.setdefault(word_key(word), vector)
         else:
             raise InputError(f"{where}: the vector of {word!r} is zero or not finite")
+    if len(cut_words) > max(1, sum(not word.isascii() for word in vectors)):
+        raise InputError(
+            f"{cut_words[0]}: not {encoding or 'UTF-8'} text; name its encoding with the "
+            "`encoding` option"
+        )
     if cut_words:
         warn(
             f"{cut_words[0]}: skipped {len(cut_words):,} words, this one first, that are cut "
-            "inside a character; if the file is not UTF-8, set `encoding`"
+            "inside a character"
         )
     if not vectors:
         raise InputError(f"{path}: holds no vectors")

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from isolingua.errors import InputError
+from isolingua.text.links import Languages
 from isolingua.text.markup import remove_markup
+from isolingua.text.menu_keys import remove_menu_keys
 
 
 def require_equal_lengths(source: Sequence[str], target: Sequence[str]) -> None:
@@ -21,14 +23,15 @@ class Corpus:
         source: The sentences of one language.
         target: Their translations.
         skipped: How many pairs were left out, by reason.
-        languages: The source's language and the target's, if they are known.
-        markup: How many tags, placeholders and escapes were taken out of the text.
+        languages: The source's language and the target's, with any region or script; None if
+            neither is known. A PO file often names only its target, as in `(None, "pl")`.
+        markup: How many tags, placeholders, escapes and other marks were taken out of the text.
     """
 
     source: Sequence[str]
     target: Sequence[str]
     skipped: Mapping[str, int] = field(default_factory=dict, compare=False)
-    languages: tuple[str, str] | None = field(default=None, compare=False)
+    languages: Languages | None = field(default=None, compare=False)
     markup: Mapping[str, int] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
@@ -51,6 +54,8 @@ class Corpus:
     def without_markup(self) -> "Corpus":
         """Remove tags, placeholders and escapes, and leave every word at its position.
 
+        Subword pieces are joined, and the marks of menu keys are removed where messages use them.
+
         Returns:
             A new corpus, whose `markup` counts what was removed.
 
@@ -61,7 +66,9 @@ class Corpus:
         """
         source, source_counts = remove_markup(self.source)
         target, target_counts = remove_markup(self.target)
-        counts = Counter(self.markup) + source_counts + target_counts
+        source, target, key_count = remove_menu_keys(source, target)
+        key_counts = Counter({"menu keys": key_count})
+        counts = Counter(self.markup) + source_counts + target_counts + key_counts
         return replace(self, source=source, target=target, markup=dict(counts))
 
     def __repr__(self) -> str:

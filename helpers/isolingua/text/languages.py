@@ -207,10 +207,10 @@ def _varieties_clash(first: LanguageTag, second: LanguageTag) -> bool:
     return len(scripts) > 1 or len(regions) > 1
 
 
-def labels_conflict(first: str, second: str) -> bool:
+def labels_conflict(first: str | None, second: str | None) -> bool:
     """Tell whether two labels cannot describe one text. `ar` and `arz` can, and so can unknowns."""
-    first_tag = parse_language(first)
-    second_tag = parse_language(second)
+    first_tag = parse_language(first or "")
+    second_tag = parse_language(second or "")
     if first_tag is None or second_tag is None:
         return False
     families = {MACROLANGUAGES.get(tag.code, tag.code) for tag in (first_tag, second_tag)}

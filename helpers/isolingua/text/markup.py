@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from html import unescape
 from html.entities import html5
 
+import regex
+
 from isolingua.text.words import TokenizedSentence
 
 GAP = "\u200b"
@@ -23,8 +25,9 @@ _HINTS = {
     "%": re.compile(r"%(?:[\w(@]|\.\d)"),
     "$": re.compile(r"\$[A-Z]"),
     "[": re.compile(r"\[(?:/|[biu]\]|url|img|color|size|quote|[0-9;]*m)"),
-    "@": re.compile(r"@[-,.]@"),
-    "#": re.compile("##AT"),
+    "@": re.compile(r"@[-,.]@|@@ "),
+    "#": re.compile(r"##\w"),
+    "▁": re.compile("▁"),
     "B": re.compile(r"B-(?<=-[LR][RSC]B-)"),
     "\\": re.compile(r"\\[nt]"),
 }
@@ -47,12 +50,21 @@ _TOKEN_ESCAPES = {
     "-RCB-": "}",
 }
 _TOKEN_ESCAPE = re.compile("|".join(map(re.escape, _TOKEN_ESCAPES)))
+# A word in pieces, as subword-nmt, WordPiece and SentencePiece write it.
+_PIECES = re.compile(
+    r"(?<![^ \t])(?:(?:[^ \t]*[^ \t@]@@ )+[^ \t]+|[^ \t]+(?: ##(?!AT##)\w+)+"
+    r"|▁(?![▁-█])[^ \t]*(?: [^ \t▁]+(?![^ \t]))*)"
+)
+_PIECE_JOINT = re.compile(r"@@ | ##| |^▁")
+# Invisible characters that leave a word whole. The joiners spell Persian and Indic words.
+_INVISIBLE = "\u00ad\u200e\u200f\u2060\ufeff"
+_JOINERS = "\u200c\u200d"
 
 # Tags that may stand inside a word, and tags that always part two words.
-_STYLES = "a|b|i|u|s|g|em|strong|span|font|sub|sup|code|small|big|color|size|url"
+_STYLES = "a|b|i|u|s|g|em|strong|span|font|sub|sup|code|small|big|color|size|url|wbr"
 _BREAKS = "br|hr|p|div|li|ul|ol|td|th|tr|table|h[1-6]|img"
 BREAKING_TAG = re.compile(rf"</?(?:{_BREAKS})\b", re.IGNORECASE)
-_STYLE_TAG = re.compile(rf"[<\[]/?(?:{_STYLES})\b", re.IGNORECASE)
+STYLE_TAG = re.compile(rf"[<\[]/?(?:{_STYLES})\b", re.IGNORECASE)
 _ATTRIBUTE = r"""[ \t]+[\w:-]+ ?= ?(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)"""
 _PATTERNS = {
     "tags": re.compile(
@@ -74,9 +86,11 @@ _PATTERNS = {
         r"|(?<![:\\])\\[nt](?=\s|$|[A-Z\\])"
     ),
 }
+_WORD_CHARACTER = regex.compile(r"[\p{L}\p{M}\p{N}]")
 _BETWEEN_SPACES = re.compile(r"[^ \t]+")
 _MARKER = "\0"  # where markup stood, until it is known whether a gap is needed
-_MARKERS = re.compile(r"\0+")
+_SOFT_MARKER = "\ufffe"  # the same, for markup that may stand inside a word
+_MARKERS = re.compile(r"[\0\ufffe]+")
 
 
 def _decode_entity(name: str) -> str | None:
@@ -91,9 +105,15 @@ def unescaped(text: str) -> str:
     return _ENTITY.sub(lambda match: _decode_entity(match[1]) or match[0], text)
 
 
-def _blank_out(markup: str) -> str:
+def _blank_out(markup: str, marker: str = _MARKER) -> str:
     """Replace markup by markers, keeping its spaces so that later words keep their positions."""
-    return _BETWEEN_SPACES.sub(_MARKER, markup)
+    return _BETWEEN_SPACES.sub(marker, markup)
+
+
+def _join_pieces(match: re.Match[str]) -> str:
+    """Join a word's pieces, and put a marker in the position of each but the first."""
+    word = _PIECE_JOINT.sub("", match[0]) or _MARKER
+    return word + f" {_MARKER}" * match[0].count(" ")
 
 
 def _replace_escapes(sentence: str, counts: Counter[str]) -> str:
@@ -104,9 +124,14 @@ def _replace_escapes(sentence: str, counts: Counter[str]) -> str:
         if character is None:
             return match[0]
         counts["escapes"] += 1
-        is_visible = character.strip() and character.isprintable()
-        return (character if is_visible else _MARKER) + _blank_out(match[0])[1:]
+        if character in _INVISIBLE:
+            character = _SOFT_MARKER
+        elif character not in _JOINERS and not (character.strip() and character.isprintable()):
+            character = _MARKER
+        return character + _blank_out(match[0])[1:]
 
+    sentence, found = _PIECES.subn(_join_pieces, sentence)
+    counts["subword marks"] += found
     sentence = _ENTITY.sub(replace_entity, sentence)
     sentence = _SPACED_ENTITY.sub(replace_entity, sentence)
     sentence, found = _TOKEN_ESCAPE.subn(lambda match: _TOKEN_ESCAPES[match[0]], sentence)
@@ -115,11 +140,7 @@ def _replace_escapes(sentence: str, counts: Counter[str]) -> str:
 
 
 def _replace_markup(match: re.Match[str]) -> str:
-    """Return what replaces a tag or placeholder: nothing for a style in a word, or else markers."""
-    before = match.string[match.start() - 1 : match.start()]
-    after = match.string[match.end() : match.end() + 1]
-    is_in_word = before.isalpha() and after.isalpha() and " " not in match[0]
-    return "" if is_in_word and _STYLE_TAG.match(match[0]) else _blank_out(match[0])
+    return _blank_out(match[0], _SOFT_MARKER if STYLE_TAG.match(match[0]) else _MARKER)
 
 
 def _resolve_marker(match: re.Match[str]) -> str:
@@ -127,7 +148,9 @@ def _resolve_marker(match: re.Match[str]) -> str:
     before = match.string[match.start() - 1 : match.start()]
     after = match.string[match.end() : match.end() + 1]
     stands_alone = not before.strip() and not after.strip()
-    parts_words = bool(before.strip()) and after.isalnum() and before not in "([\"'“„«"
+    is_in_word = _WORD_CHARACTER.match(before) and _MARKER not in match[0]
+    follows_word = bool(before.strip()) and before not in "([\"'“„«"
+    parts_words = follows_word and after.isalnum() and not is_in_word
     return GAP if stands_alone or parts_words else ""
 
 

@@ -75,8 +75,14 @@ def split_csv(lines: Sequence[str], name: str, delimiter: str | None = None) -> 
     return rows
 
 
+def split_bars(lines: TextLines) -> FieldTable:
+    """Split each line at every |||."""
+    rows = [(number, line.split("|||")) for number, line in enumerate(lines.texts, start=1)]
+    return FieldTable(lines.name, rows)
+
+
 def split_table(lines: TextLines) -> FieldTable:
-    """Parse lines as CSV if their file is named so, and else as TSV."""
-    if lines.suffix == ".csv":
+    """Parse lines as CSV if their file is named so or they hold no tab, and else as TSV."""
+    if lines.suffix == ".csv" or not any("\t" in line for line in lines.texts):
         return FieldTable(lines.name, split_csv(lines.texts, lines.name))
     return FieldTable(lines.name, split_tsv(lines.texts))

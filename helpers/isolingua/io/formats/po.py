@@ -7,14 +7,16 @@ from collections import Counter
 import polib
 
 from isolingua.errors import InputError
-from isolingua.io.content import UNNAMED_SOURCE, UNNAMED_TARGET, FileStart, TranslationMemory
+from isolingua.io.content import FileStart, TranslationMemory, label_sides
 from isolingua.io.decoding import read_file_lines, resolve_declared_encoding
 from isolingua.io.files import InputFile
+from isolingua.io.unfinished import FUZZY, UNTRANSLATED
 
 _ENTRY = re.compile(r'^msgid\s+".*\n(?:(?:"|msgid_plural).*\n)*msgstr', re.MULTILINE)
 _CHARSET = re.compile(rb"Content-Type:[^\n]*charset=([\w-]+)")
 _FLAGS_OR_OBSOLETE = re.compile(r"(#[,~]) *([^| ].*)")
-_LANGUAGE_LABEL = re.compile(r"[\w-]+")  # without a modifier such as @latin
+_LANGUAGE_LABEL = re.compile(r"(?P<code>[^\W_]+)(?P<region>[\w-]*)[^@]*(?:@(?P<modifier>\w+))?")
+_SCRIPTS = {"latin": "-Latn", "cyrillic": "-Cyrl"}  # by the modifier, as in sr@latin
 _PLURAL_RULE = re.compile(r"plural\s*=([^;]+)")
 _PLURAL_COUNT = 3  # the least count that takes a true plural in languages with a dual
 
@@ -42,9 +44,11 @@ def _parse_catalogue(file: InputFile, encoding: str | None) -> polib.POFile:
         raise InputError(f"{file.name}: not valid PO: {error}") from None
 
 
-def _read_label(catalogue: polib.POFile, field: str, default: str) -> str:
+def _read_label(catalogue: polib.POFile, field: str) -> str | None:
     label = _LANGUAGE_LABEL.match(catalogue.metadata.get(field, ""))
-    return label[0] if label else default
+    if label is None:
+        return None
+    return label["code"] + _SCRIPTS.get(label["modifier"], "") + label["region"]
 
 
 def _find_plural_forms(catalogue: polib.POFile, name: str) -> tuple[int, int]:
@@ -68,8 +72,9 @@ def _join_lines(text: str) -> str:
 def read_po(file: InputFile, encoding: str | None) -> TranslationMemory:
     """Read the translated messages, and count the others. One with a plural gives two units."""
     catalogue = _parse_catalogue(file, encoding)
-    source_label = _read_label(catalogue, "X-Source-Language", UNNAMED_SOURCE)
-    target_label = _read_label(catalogue, "Language", UNNAMED_TARGET)
+    source_label, target_label = label_sides(
+        _read_label(catalogue, "X-Source-Language"), _read_label(catalogue, "Language")
+    )
     singular, plural = _find_plural_forms(catalogue, file.name)
     units = []
     skipped: Counter[str] = Counter()
@@ -81,9 +86,11 @@ def read_po(file: InputFile, encoding: str | None) -> TranslationMemory:
             pairs.append((entry.msgid_plural, entry.msgstr_plural.get(plural, "")))
         for source, target in pairs:
             if not target:
-                skipped["not translated"] += 1
+                skipped[UNTRANSLATED] += 1
             elif entry.fuzzy:
-                skipped["marked fuzzy"] += 1
+                skipped[FUZZY] += 1
             else:
-                units.append({source_label: _join_lines(source), target_label: _join_lines(target)})
+                units.append(
+                    [(source_label, _join_lines(source)), (target_label, _join_lines(target))]
+                )
     return TranslationMemory(file.name, units, source_label, dict(skipped))

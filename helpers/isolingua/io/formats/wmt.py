@@ -3,7 +3,7 @@
 import re
 
 from isolingua.errors import InputError
-from isolingua.io.content import FileStart, TextLines, TranslationMemory
+from isolingua.io.content import FileStart, TextLines, TranslationMemory, Unit
 from isolingua.io.decoding import read_file_text
 from isolingua.io.files import InputFile
 from isolingua.io.formats.xml_text import (
@@ -67,7 +67,7 @@ def is_wmt_xml(start: FileStart) -> bool:
 
 def read_wmt_xml(file: InputFile, encoding: str | None) -> TranslationMemory:
     """Read the source and the first reference in each language, but no system's output."""
-    units: list[dict[str, str]] = []
+    units: list[Unit] = []
     source_label = ""
     for event, tag, document in parse_xml(file, encoding):
         if event != "end" or tag != "doc":
@@ -83,6 +83,6 @@ def read_wmt_xml(file: InputFile, encoding: str | None) -> TranslationMemory:
             for position, segment in enumerate(segments):
                 unit = units_by_id.setdefault(segment.get("id", str(position)), {})
                 unit.setdefault(label, extract_text(segment))
-        units += units_by_id.values()
+        units += [list(unit.items()) for unit in units_by_id.values()]
         document.clear()
     return TranslationMemory(file.name, units, source_label)

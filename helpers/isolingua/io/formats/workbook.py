@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import IO
 
-from isolingua.errors import InputError, warn
+from isolingua.errors import InputError
 from isolingua.io.content import FieldTable, FileStart, Row
 from isolingua.io.files import InputFile, list_zip, too_large_error
 from isolingua.io.formats.archives import is_zip
@@ -57,16 +58,17 @@ def _read_sheets(stream: IO[bytes], file: InputFile) -> dict[str, list[Row]]:
     return sheets
 
 
-def _choose_sheet(sheets: dict[str, list[Row]]) -> str:
-    """Choose the first sheet with several columns, as a cover sheet has one; else the longest."""
-    for title, rows in sheets.items():
-        if table_width(rows) > 1:
-            return title
-    return max(sheets, key=lambda title: len(sheets[title]))
+def _pad_sheet(title: str, rows: list[Row], file: InputFile) -> FieldTable:
+    """Make a table whose rows are all as wide as its widest."""
+    width = table_width(rows)
+    if width * len(rows) * CELL_SIZE > file.size_limit:
+        raise too_large_error(file.name)
+    padded_rows = [(number, fields + [""] * (width - len(fields))) for number, fields in rows]
+    return FieldTable(file.name, padded_rows, title=title)
 
 
 def read_workbook(file: InputFile, encoding: str | None) -> FieldTable:
-    """Read the main sheet, and name any others in a warning."""
+    """Read the visible sheets that hold anything: the first, with the rest in `other_sheets`."""
     open_seekable = file.seekable_opener()
     try:
         with open_seekable() as stream, warnings.catch_warnings():
@@ -78,12 +80,5 @@ def read_workbook(file: InputFile, encoding: str | None) -> FieldTable:
         raise InputError(f"{file.name}: the workbook is damaged: {error}") from None
     if not sheets:
         raise InputError(f"{file.name}: is empty")
-    title = _choose_sheet(sheets)
-    rows = sheets.pop(title)
-    if sheets:
-        warn(f"{file.name}: read the sheet {title!r}, and not {', '.join(sheets)}")
-    width = table_width(rows)
-    if width * len(rows) * CELL_SIZE > file.size_limit:
-        raise too_large_error(file.name)
-    padded_rows = [(number, fields + [""] * (width - len(fields))) for number, fields in rows]
-    return FieldTable(file.name, padded_rows)
+    tables = [_pad_sheet(title, rows, file) for title, rows in sheets.items()]
+    return replace(tables[0], other_sheets=tables[1:])

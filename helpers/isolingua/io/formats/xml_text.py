@@ -12,7 +12,7 @@ from defusedxml.ElementTree import iterparse
 from isolingua.errors import InputError
 from isolingua.io.decoding import decode_chunks, resolve_declared_encoding
 from isolingua.io.files import InputFile
-from isolingua.text.markup import BREAKING_TAG
+from isolingua.text.markup import BREAKING_TAG, STYLE_TAG
 
 _ROOT = re.compile(
     r"(?P<prolog>(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+)"
@@ -29,7 +29,13 @@ _MAX_REFERENCE_LENGTH = 12  # the longest match of _REFERENCE
 
 # Inline elements of TMX and XLIFF that hold the original format's codes, not text.
 _PAIRED_CODES = {"bpt", "ept", "bx", "ex", "sc", "ec", "sm", "em", "it"}
-_STANDALONE_CODES = {"ph", "x", "ut", "cp"}
+_CODES = {*_PAIRED_CODES, "ph", "x", "ut", "cp"}
+# What shows that a standalone code only changes the style: its type, or the code in RTF or Trados.
+_STYLE_TYPE = re.compile(
+    r"(?:x-)?(?:html-)?(?:bold|italic|underlined?|su[bp]|[biu])|xlf:[biu]|font"
+)
+_STYLE_CODE = re.compile(r"\{?\\(?:[bi]0?|ul|sub|super)\b|\}$|\\-|&shy;|</?cf\b")
+_NOTES = {"note", "prop"}
 _WORD_BREAK = "\0"  # stands for a code that separates words, since XML cannot hold it
 _BREAK_AT_PUNCTUATION = re.compile(r"\0+(?=[.,;:!?)\]])|(?<=[(\[])\0+")
 _SPACES_AND_BREAKS = re.compile(r"[\s\0]+")
@@ -116,6 +122,11 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
+def local_attributes(element: Element) -> dict[str, str]:
+    """Return the element's attributes, by their names without a namespace."""
+    return {name.rpartition("}")[2]: value for name, value in element.items()}
+
+
 def find_children(element: Element, tag: str) -> list[Element]:
     """Return the children with this tag, in any namespace."""
     return [child for child in element if local_name(child) == tag]
@@ -135,6 +146,27 @@ def parse_xml(file: InputFile, encoding: str | None) -> Iterator[tuple[str, str,
         raise InputError(f"{file.name}: declares XML entities, which are never read") from None
 
 
+def _separates_words(code: Element) -> bool:
+    """Tell a break, or a placeholder that may stand for text, from a change of style."""
+    content = code.text or ""
+    if BREAKING_TAG.search(content):
+        return True
+    if local_name(code) in _PAIRED_CODES or STYLE_TAG.match(content) or _STYLE_CODE.match(content):
+        return False
+    return not any(
+        _STYLE_TYPE.fullmatch(code.get(name, "")) for name in ("type", "ctype", "subType")
+    )
+
+
+def _is_text(element: Element) -> bool:
+    """Tell text from a note, and from a deletion that Trados or memoQ has tracked."""
+    attributes = local_attributes(element)
+    is_deleted = (
+        attributes.get("mtype", "").endswith("deleted") or attributes.get("tctype") == "del"
+    )
+    return not is_deleted and local_name(element) not in _NOTES
+
+
 def _walk_text(segment: Element) -> Iterator[str]:
     """Yield the text inside an element, with a word break for each code that separates words."""
     pending: list[Element | str] = [segment]  # a stack, since tags may nest to any depth
@@ -142,11 +174,9 @@ def _walk_text(segment: Element) -> Iterator[str]:
         item = pending.pop()
         if isinstance(item, str):
             yield item
-        elif local_name(item) in _STANDALONE_CODES:
-            yield _WORD_BREAK
-        elif local_name(item) in _PAIRED_CODES:
-            yield _WORD_BREAK if BREAKING_TAG.search(item.text or "") else ""
-        elif not item.get("mtype", "").endswith("deleted"):
+        elif local_name(item) in _CODES:
+            yield _WORD_BREAK if _separates_words(item) else ""
+        elif _is_text(item):
             yield item.text or ""
             for child in reversed(item):
                 pending.append(child.tail or "")

@@ -1,0 +1,102 @@
+"""Remove the marks of menu keys from a program's messages: _Print, Se&ttings, ~Open and 打印(_P).
+
+The same characters belong to R&D, file_name and giáo_viên. So they are taken for marks only in a
+corpus that has them in both a message and its translation, and then one to a message.
+"""
+
+from collections.abc import Sequence
+
+import regex
+
+from isolingua.text.markup import GAP
+from isolingua.text.words import TokenizedSentence
+
+MIN_MARKED_SHARE = 0.01  # of the pairs; a program with menus has keys in about a tenth
+MIN_MARKED_PAIRS = 2
+
+# A word with one mark, before a letter. It is no part of a placeholder, a path or an entity.
+_MARKED_WORD = regex.compile(
+    r"(?<![\w&~%{$/\\]|%\()(?P<head>[\p{L}\p{M}]*)(?P<mark>[_&~])"
+    r"(?P<tail>\p{L}[\p{L}\p{M}\d]*+)(?![_&~;=}/])"
+)
+# Languages in other scripts add the key after the text.
+_ADDED_KEY = regex.compile(r"[(（](?P<mark>[_&~])[A-Za-z0-9][)）]")
+
+
+def _find_source_key(source: str, target: str) -> regex.Match[str] | None:
+    """Return the source's word that has the mark of a key, and is not a name such as file_name."""
+    for word in _MARKED_WORD.finditer(source):
+        if not word["head"]:
+            return word
+        if word["tail"][0].isupper():  # R&D, MAX_SIZE
+            continue
+        # A label begins with a capital, and a translator moves its key but copies a name.
+        is_moved = word["mark"] in target and word[0] not in target
+        if word["head"].istitle() or (is_moved and not source[0].islower()):
+            return word
+    return None
+
+
+def _find_target_key(
+    target: str, source: str, marks: set[str], names: set[str]
+) -> regex.Match[str] | None:
+    """Return the target's key. A word in `names` or in the source has none inside it."""
+    added = _ADDED_KEY.search(target)
+    if added and added["mark"] in marks:
+        return added
+    words = [word for word in _MARKED_WORD.finditer(target) if word["mark"] in marks]
+    initial = [word for word in words if not word["head"]]
+    inner = [word for word in words if word[0].lower() not in names and word[0] not in source]
+    if initial:
+        return initial[0]
+    return inner[0] if len(inner) == 1 else None
+
+
+def _without_key(text: str, key: regex.Match[str] | None) -> str:
+    """Remove a key's mark, and leave every word at its position."""
+    if key is None:
+        return text
+    if key.re is _MARKED_WORD:
+        return text[: key.start("mark")] + text[key.end("mark") :]
+    before = text[: key.start()]
+    after = text[key.end() :]
+    stands_alone = not before[-1:].strip() and not after[:1].strip()
+    return before + (GAP if stands_alone else "") + after
+
+
+def _has_mark(text: str) -> bool:
+    return "_" in text or "&" in text or "~" in text
+
+
+def remove_menu_keys(
+    source: Sequence[str], target: Sequence[str]
+) -> tuple[list[str], list[str], int]:
+    """Return both sides without the marks of menu keys, and the number of those."""
+    source = list(source)
+    target = list(target)
+    marked = [index for index, text in enumerate(source) if _has_mark(text)]
+    found = {index: _find_source_key(source[index], target[index]) for index in marked}
+    keys = {index: key for index, key in found.items() if key}
+    translated_marks = [
+        key["mark"]
+        for index, key in keys.items()
+        if key["mark"] in target[index] and key[0] not in target[index]
+    ]
+    least = max(min(MIN_MARKED_PAIRS, len(source)), MIN_MARKED_SHARE * len(source))
+    if len(translated_marks) < least or TokenizedSentence in map(type, source + target):
+        return source, target, 0
+    # Words such as giáo_viên show themselves in the translations of messages that have no key.
+    names: set[str] = set()
+    for index, text in enumerate(target):
+        if index not in keys and _has_mark(text):
+            names.update(word[0].lower() for word in _MARKED_WORD.finditer(text))
+    used_marks = set(translated_marks)
+    count = 0
+    for index in range(len(source)):
+        source_key = keys.get(index)
+        marks = {source_key["mark"]} if source_key else used_marks
+        source[index] = _without_key(source[index], source_key)
+        target_key = _find_target_key(target[index], source[index], marks, names)
+        target[index] = _without_key(target[index], target_key)
+        count += bool(source_key) + bool(target_key)
+    return source, target, count
