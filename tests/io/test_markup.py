@@ -110,6 +110,11 @@ def test_menu_keys_go_and_names_stay(pairs, marked, cleaned):
     assert pairs([marked, *NAMES, *MENU], keep_markup=False)[:-3] == [cleaned, *NAMES]
 
 
+def test_keys_go_even_if_the_translations_have_none(pairs):
+    rows = [("_Open", "افتح"), ("Sa_ve", "احفظ"), ("_Quit", "اخرج")]
+    assert [source for source, _ in pairs(rows, keep_markup=False)] == ["Open", "Save", "Quit"]
+
+
 def test_marks_stay_where_messages_have_no_keys(pairs):
     rows = [("Set _id", "_id setzen"), ("See ~user", "Siehe ~user"), *NAMES]
     assert pairs(rows, keep_markup=False) == rows

@@ -1,7 +1,7 @@
 """Remove the marks of menu keys from a program's messages: _Print, Se&ttings, ~Open and 打印(_P).
 
 The same characters belong to R&D, file_name and giáo_viên. So they are taken for marks only in a
-corpus that has them in both a message and its translation, and then one to a message.
+corpus that plainly uses them so, and then one to a message.
 """
 
 from collections.abc import Sequence
@@ -14,10 +14,10 @@ from isolingua.text.words import TokenizedSentence
 MIN_MARKED_SHARE = 0.01  # of the pairs; a program with menus has keys in about a tenth
 MIN_MARKED_PAIRS = 2
 
-# A word with one mark, before a letter. It is no part of a placeholder, a path or an entity.
+# A word with one mark, before a letter. It is no part of a placeholder or an entity.
 _MARKED_WORD = regex.compile(
-    r"(?<![\w&~%{$/\\]|%\()(?P<head>[\p{L}\p{M}]*)(?P<mark>[_&~])"
-    r"(?P<tail>\p{L}[\p{L}\p{M}\d]*+)(?![_&~;=}/])"
+    r"(?<![\w&~%{$\\]|%\()(?P<head>[\p{L}\p{M}]*)(?P<mark>[_&~])"
+    r"(?P<tail>\p{L}[\p{L}\p{M}\d]*+)(?![_&~;=}])"
 )
 # Languages in other scripts add the key after the text.
 _ADDED_KEY = regex.compile(r"[(（](?P<mark>[_&~])[A-Za-z0-9][)）]")
@@ -35,6 +35,15 @@ def _find_source_key(source: str, target: str) -> regex.Match[str] | None:
         if word["head"].istitle() or (is_moved and not source[0].islower()):
             return word
     return None
+
+
+def _is_plain_key(key: regex.Match[str], target: str) -> bool:
+    """Tell whether a key can be little else. Some languages, such as Arabic, leave theirs out."""
+    if key.string.count(key["mark"]) > 1 or key[0] in target:
+        return False
+    if key["mark"] in target:
+        return not key["head"] or key["head"].istitle()
+    return key["tail"][0].isupper()
 
 
 def _find_target_key(
@@ -76,21 +85,19 @@ def remove_menu_keys(
     target = list(target)
     marked = [index for index, text in enumerate(source) if _has_mark(text)]
     found = {index: _find_source_key(source[index], target[index]) for index in marked}
-    keys = {index: key for index, key in found.items() if key}
-    translated_marks = [
-        key["mark"]
-        for index, key in keys.items()
-        if key["mark"] in target[index] and key[0] not in target[index]
+    plain_marks = [
+        key["mark"] for index, key in found.items() if key and _is_plain_key(key, target[index])
     ]
     least = max(min(MIN_MARKED_PAIRS, len(source)), MIN_MARKED_SHARE * len(source))
-    if len(translated_marks) < least or TokenizedSentence in map(type, source + target):
+    if len(plain_marks) < least or TokenizedSentence in map(type, source + target):
         return source, target, 0
+    used_marks = set(plain_marks)
+    keys = {index: key for index, key in found.items() if key and key["mark"] in used_marks}
     # Words such as giáo_viên show themselves in the translations of messages that have no key.
     names: set[str] = set()
     for index, text in enumerate(target):
         if index not in keys and _has_mark(text):
             names.update(word[0].lower() for word in _MARKED_WORD.finditer(text))
-    used_marks = set(translated_marks)
     count = 0
     for index in range(len(source)):
         source_key = keys.get(index)
