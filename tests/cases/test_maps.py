@@ -173,7 +173,6 @@ def test_nothing_saved_holds_a_folder(local, gold, tmp_path):
     mapping = il.fit_mapping(local, exclude=gold)
     mapping.save(tmp_path / "mapping.npz")
     local.save(tmp_path / "anchors.npz")
-    local.transformed(np.negative).save(tmp_path / "transformed.npz")
     for path in tmp_path.glob("*.npz"):
         assert b"secret" not in path.read_bytes()
     loaded = il.load_mapping(tmp_path / "mapping.npz")
@@ -268,6 +267,27 @@ def test_a_repeated_pair_counts_once_in_anchors(corpus, links, berts, disjoint):
     assert found.report == expected.report | left_out
     assert "450 pairs left out as duplicates" in repr(found)
     assert "450 pairs left out as duplicates" in repr(il.plan_anchors(*repeated, *berts))
+
+
+def test_a_retyped_pair_is_never_in_both_halves(corpus, berts):
+    source = [*corpus.source, *(text.upper() for text in corpus.source[:100])]
+    target = [*corpus.target, *(text.replace(".", " .") for text in corpus.target[:100])]
+    retyped = il.Corpus(source, target)
+    plan = il.plan_anchors(retyped, il.align(retyped, method="fast_align"), *berts, disjoint=True)
+    assert len(plan.target_sentences) > 100
+    assert set(plan.pairs % len(corpus)).isdisjoint(plan.target_sentences % len(corpus))
+
+
+def test_untranslated_copies_stay_out_of_anchors_and_are_counted(corpus, berts):
+    target = list(corpus.target)
+    target[::3] = corpus.source[::3]
+    copied = il.Corpus(corpus.source, target)
+    links = il.align(copied, method="fast_align")
+    with pytest.warns(il.InputWarning) as caught:
+        anchors = il.build_anchors(copied, links, *berts, quota=1, subwords=True)
+    assert {"the", "with", "were"}.isdisjoint(anchors.targets.words)
+    assert anchors.report["pairs left out as untranslated copies"] > 0.3 * len(corpus)
+    assert any("left out as untranslated copies" in str(note.message) for note in caught)
 
 
 @pytest.mark.parametrize("languages", [("de", "en"), ("de-AT", "en"), None])

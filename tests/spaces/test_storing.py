@@ -25,6 +25,24 @@ def test_a_saved_mapping_scores_the_same(mapping, gold, tmp_path):
     assert il.evaluate(loaded, gold).row() == il.evaluate(mapping, gold).row()
 
 
+def test_vectors_that_are_no_encoders_are_saved_without_folders_too(anchors, berts, tmp_path):
+    source = il.Vectors(anchors.words.table["word"].tolist(), anchors.words.x)
+    static = il.static_anchors(anchors, source, anchors.targets, f"{berts[0]}/wiki.vec")
+    for derived in (static, anchors.transformed(np.negative)):
+        derived.save(tmp_path / "anchors")
+        assert Path(berts[0]).parent.name.encode() not in (tmp_path / "anchors").read_bytes()
+
+
+@pytest.mark.parametrize("model", ["/home/ann/gone/bert", "C:\\Users\\ann\\bert"])
+def test_a_file_that_holds_a_lost_path_asks_and_is_saved_without_it(model, tmp_path):
+    mapping = il.load_mapping(FORMAT_1 / "mapping.npz")
+    mapping.anchors.settings["source_model"] = model
+    with pytest.raises(il.InputError, match="where is the local encoder 'bert'"):
+        mapping.translate("e3", "e3 e4")
+    mapping.save(tmp_path / "again")
+    assert il.load_mapping(tmp_path / "again").anchors.settings["source_model"] == "local:bert"
+
+
 def test_pickles_are_refused(write, tmp_path):
     np.savez(tmp_path / "objects.npz", header=np.array([{}], dtype=object))
     for path in (write("plain", pickle.dumps({})), tmp_path / "objects.npz"):

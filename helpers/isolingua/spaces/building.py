@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 STAGE_VERSION = 1
+DISJOINT_VERSION = 2  # of the choice of the candidates' sentences, which only `disjoint` makes
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -268,7 +269,7 @@ def build_anchors(
         settings["precision"] = "bfloat16"
     screened = [screening.kept, screening.left_out] if screening.left_out else []
     key = digest(
-        STAGE_VERSION,
+        [STAGE_VERSION, DISJOINT_VERSION] if options.disjoint else STAGE_VERSION,
         settings | rules_to_settings(source_rules, target_rules),
         sorted(stop_list(options.stop_words, source_rules)) if options.senses else None,
         [as_given(corpus.source), as_given(corpus.target)],

@@ -31,6 +31,15 @@ def first_half(corpus: Corpus) -> np.ndarray:
     return np.array([zlib.crc32(text.encode()) % 2 == 0 for text in corpus.source], dtype=bool)
 
 
+def unseen_pairs(corpus: Corpus, seen: np.ndarray) -> np.ndarray:
+    """Return a mask of the pairs that share no sentence with the seen, in any case or spacing."""
+    unseen = ~seen
+    for side in (corpus.source, corpus.target):
+        wordings = pd.Series(["".join(text.casefold().split()) for text in side])
+        unseen &= ~wordings.isin(wordings[seen]).to_numpy()
+    return unseen
+
+
 def left_out_report(screening: Screening) -> dict[str, int]:
     """Name the counts of the pairs that were left out, as a report of anchors does."""
     return {LEFT_OUT + cause: count for cause, count in screening.left_out.items()}
@@ -95,8 +104,7 @@ class Plan:
 
         self.target_sentences = self.pairs
         if options.disjoint:
-            seen = {text for text, first in zip(corpus.target, allowed, strict=True) if first}
-            unseen = np.array([text not in seen for text in corpus.target])
+            unseen = unseen_pairs(corpus, allowed)
             self.target_sentences = _cover_frequent_words(self.target, unseen, options)
 
     def __repr__(self) -> str:

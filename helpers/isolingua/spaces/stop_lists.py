@@ -9,7 +9,7 @@ from isolingua.spaces.encoder_order import count_sample_words
 from isolingua.spaces.word_rules import WordRules
 from isolingua.text.languages import language_of, matching_label
 
-# A language's own stop list covers about half of its running words, and another's far less.
+# A list that covers less of the running words may be another language's, so none is used.
 LEAST_COVERAGE = 0.25
 
 
