@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 
 _PACKAGE = str(Path(__file__).parent)
+OUT_OF_MEMORY = "out of memory; use less text or a smaller model, or allow more memory (ulimit -v)"
 
 
 class InputError(ValueError):

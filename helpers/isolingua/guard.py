@@ -27,8 +27,8 @@ def real_path(path: str | Path) -> Path:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """List all the files under a folder."""
-    return sorted(path for path in folder.rglob("*") if path.is_file())
+    """List all the files under a folder, but for records."""
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.name != RECORD)
 
 
 def start_record(folder: Path) -> None:
@@ -119,7 +119,7 @@ class Guard:
             if path in self.inputs or (path.exists() and self._is_input(path)):
                 raise InputError(f"{output}: is an input; choose another place for the output")
             is_blank = not path.exists() or path.stat().st_size == 0
-            if self.force or is_blank or path.name == RECORD or is_ours(path):
+            if self.force or is_blank or is_ours(path):
                 continue
             raise InputError(
                 f"{output}: has been changed, or is not known as isolingua's own; move it, choose "

@@ -80,7 +80,7 @@ def test_what_the_user_gives_wins_even_if_it_is_the_default(profile):
 
 @pytest.mark.parametrize("set_up_first", [True, False])
 def test_a_scratch_cell_does_not_take_the_place_of_the_parameters(write, set_up_first):
-    text = str(write("text.tsv", "a\tb\n"))
+    text = str(write("text.tsv", "en\tde\nthe door\tdas Tor\n"))
     cells = [parameters_cell("12", source_file=text), *[SET_UP] * set_up_first]
     cells += ["profile = 'book'\nquota = 3", "profile = 'book'\nnote = 1\nlevel = 'word'", SET_UP]
     settings = settings_after(*cells)

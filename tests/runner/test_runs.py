@@ -13,6 +13,7 @@ from bs4 import BeautifulSoup
 from isolingua.chapters.outputs import all_outputs
 from isolingua.cli import main
 from isolingua.datasets.resources import project_root
+from isolingua.guard import RECORD
 from isolingua.runner import notebooks
 from isolingua.runner.repository import find_repository
 
@@ -60,12 +61,11 @@ def test_a_run_replaces_another_whole_and_only_on_success(run, tmp_path, capsys)
     assert (out / "mine.ipynb").read_text() == first_notebook
     assert (out / "failed" / "mine" / "always.txt").read_text() == "bad"
 
-    (out / "_build").mkdir()
     assert run("-p", "word=second") == 0
     assert "mine has replaced its earlier run" in capsys.readouterr().err
     assert set(contents(out / "mine")) == {"always.txt", "only-second.txt", "notes.txt"}
     assert pd.read_csv(out / "results.csv")["metric"].tolist() == ["second"]
-    left = {path.name for path in out.iterdir()} - {".lock"}
+    left = {path.name for path in out.iterdir()} - {".lock", RECORD}
     assert left == {"mine", "mine.ipynb", "results.csv"}
 
 

@@ -7,13 +7,17 @@ from typing import Any
 import pandas as pd
 
 from isolingua.chapters import outputs
+from isolingua.chapters.files import files_written
 from isolingua.chapters.pair import LanguagePair
 from isolingua.chapters.parameters import read_parameters
 from isolingua.chapters.profiles import resolve
-from isolingua.chapters.settings import Settings
+from isolingua.chapters.settings import PAIR_LANGUAGES, Settings
+from isolingua.chapters.text_languages import with_text_languages
 from isolingua.datasets.resources import project_root
+from isolingua.guard import Guard
 from isolingua.plots.style import use_style
 from isolingua.text.languages import language_name as language_name  # the notebooks import it here
+from isolingua.text.languages import language_of
 
 # Settings that describe the text of the chosen pair, and so hold for no other pair.
 PAIR_SPECIFIC_SETTINGS = (
@@ -30,7 +34,8 @@ class Chapter:
     """A notebook's settings, and its way to quote numbers and record results.
 
     Create it in the cell after the parameters. It checks them, combines them with the profile, and
-    applies the book's style to figures and tables.
+    applies the book's style to figures and tables. It stops a chapter whose files would replace
+    the user's.
 
     Args:
         namespace: The notebook's `globals()`.
@@ -44,10 +49,18 @@ class Chapter:
         outputs.store_input_warnings()
         parameters = read_parameters(namespace, settings)
         self.settings = resolve(parameters.given, settings, parameters.defaults)
+        of_profile = self.settings.model_fields_set
+        if not set(PAIR_LANGUAGES).isdisjoint(parameters.names):
+            self.settings = with_text_languages(self.settings)
         for name, default in parameters.defaults.items():
             value = getattr(self.settings, name)
             if value != default:
-                print(f"The profile sets {name} to {value!r}.")
+                origin = "The profile" if name in of_profile else "Your text"
+                print(f"{origin} sets {name} to {value!r}.")
+        folder = Path(self.settings.output_folder)
+        names = files_written(parameters.names, self.settings)
+        guard = Guard(self.settings.input_files(), self.settings.force)
+        guard.watch(folder / name for name in names)
         use_style()
         pd.set_option("display.html.use_mathjax", False)
         pd.set_option("display.precision", 3)
@@ -57,11 +70,11 @@ class Chapter:
     def pair(self, target_language: str | None = None) -> LanguagePair:
         """Return the chosen language pair, or the profile's from English to `target_language`."""
         if target_language is None:
-            return LanguagePair(self.settings)
+            return LanguagePair(with_text_languages(self.settings))
         changes: dict[str, str | None] = dict.fromkeys(PAIR_SPECIFIC_SETTINGS)
         changes["source_language"] = "en"
         changes["target_language"] = target_language
-        chosen = (self.settings.source_language, self.settings.target_language)
+        chosen = tuple(language_of(getattr(self.settings, name)) for name in PAIR_LANGUAGES)
         if chosen != ("en", target_language):
             changes["source_model"] = None
             changes["target_model"] = None

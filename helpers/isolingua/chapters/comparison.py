@@ -59,7 +59,7 @@ class Comparison:
                 language=rules.language,
             )
         if choice == "wikipedia":
-            return load_wikipedia_vectors(code)
+            return load_wikipedia_vectors(self.pair.plain_codes[SIDES.index(side)])
         if code not in choice:
             raise InputError(f"static_vectors names no file for {code!r}")
         return read_vectors(choice[code], limit=STREAMED_VECTORS)

@@ -23,9 +23,11 @@ from isolingua.io.links import read_links
 from isolingua.spaces.anchors import Anchors
 from isolingua.spaces.building import build_anchors, plan_anchors
 from isolingua.spaces.options import AnchorOptions
-from isolingua.spaces.plan import Plan, stop_list
+from isolingua.spaces.plan import Plan
+from isolingua.spaces.stop_lists import stop_list
 from isolingua.text.corpus import Corpus
 from isolingua.text.dictionary import Dictionary
+from isolingua.text.languages import language_of
 from isolingua.text.links import Links
 from isolingua.text.words import UNSPACED, Tokens, require_segmented, tokenize, word_key
 
@@ -65,6 +67,7 @@ class LanguagePair:
 
     Attributes:
         codes: The source's and the target's language code.
+        plain_codes: Those without region or script, as the catalogue has them.
         models: The source's and the target's encoder.
         corpora: The data sets that hold the text, unless there is a `source_file`.
         options: The arguments of `build_anchors` that follow the corpus and the links.
@@ -74,6 +77,7 @@ class LanguagePair:
         self.settings = settings
         self._given_corpus = corpus
         self.codes = (settings.source_language, settings.target_language)
+        self.plain_codes = tuple(language_of(code) or code for code in self.codes)
         source = settings.for_language(settings.source_language)
         target = settings.for_language(settings.target_language)
         beside_english = source if settings.target_language == "en" else target
@@ -90,7 +94,7 @@ class LanguagePair:
             self.options["stop_words"] = self._default_stop_words()
 
     def _default_stop_words(self) -> str | list[str]:
-        language = self.settings.source_language
+        language = self.plain_codes[0]
         if safe_get_stop_words(language):
             return language
         if self.settings.senses:
@@ -111,7 +115,7 @@ class LanguagePair:
 
     @property
     def _in_sample(self) -> bool:
-        source, target = self.codes
+        source, target = self.plain_codes
         return source == "en" and target in SAMPLE_LANGUAGES
 
     def changed(self, **changes: Any) -> "LanguagePair":
@@ -195,7 +199,7 @@ class LanguagePair:
     def _read_dictionary(self, part: str, file: str | None) -> Dictionary:
         settings = self.settings
         if not file:
-            return load_dictionary(settings.dictionaries, part, *self.codes)
+            return load_dictionary(settings.dictionaries, part, *self.plain_codes)
         try:
             return read_dictionary(
                 file, languages=self.codes, encoding=settings.dictionary_encoding
@@ -211,7 +215,7 @@ class LanguagePair:
         entry = dataset(self.settings.dictionaries)
         if entry.form == "sample":
             return self._in_sample
-        return "train" in entry.paths(self.name)
+        return "train" in entry.paths("-".join(self.plain_codes))
 
     @cached_property
     def train(self) -> Dictionary:

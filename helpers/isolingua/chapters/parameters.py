@@ -34,10 +34,12 @@ class CellParameters:
     """The values of a parameters cell.
 
     Attributes:
+        names: Those of all its parameters.
         defaults: Those that the chapter ships with. The profile overrides them.
         given: Those that the user chose. They override the profile.
     """
 
+    names: list[str]
     defaults: dict[str, Any]
     given: dict[str, Any]
 
@@ -50,7 +52,7 @@ def split_parameters(
     for marker, changes in CHAPTER_DEFAULTS.items():
         if marker in values:
             shipped_values.update(changes)
-    parameters = CellParameters(defaults={}, given={})
+    parameters = CellParameters(list(values), defaults={}, given={})
     for name, value in values.items():
         if value is None:
             continue

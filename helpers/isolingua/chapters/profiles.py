@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from isolingua.chapters.settings import Settings
+from isolingua.chapters.settings import PAIR_LANGUAGES, Settings
 from isolingua.chapters.yaml_text import parse_value, read_yaml
 from isolingua.checked import require
 from isolingua.datasets.catalogue import dataset
@@ -18,6 +18,7 @@ REPLACES = {
     "models": ["models"],
     "files": ["text_folder", "folder_languages"],
     "text_folder": ["files"],
+    "paraphrase_files": ["translated_languages"],
 }
 
 
@@ -129,9 +130,13 @@ def resolve(
     path = _find_yaml(str(given.get("profile", "sample")), "profile", "profiles")
     given["profile"] = path.stem
 
-    values = _deep_merge(defaults or {}, _read_profile(path, settings_class, []))
+    values = _read_profile(path, settings_class, [])
+    defaults = dict(defaults or {})
     if given.get("source_file") or values.get("source_file"):
         values = _deep_merge(values, values.get("own_text", {}))
+        for name in PAIR_LANGUAGES:  # a chapter's default says nothing of the user's text
+            defaults.pop(name, None)
+    values = _deep_merge(defaults, values)
     settings = settings_class(**_override(values, given))
     _check_inputs(settings)
     return settings

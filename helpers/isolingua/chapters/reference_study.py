@@ -10,6 +10,7 @@ from scipy.special import stdtrit
 
 from isolingua.chapters.paraphrase_study import MODEL_KINDS
 from isolingua.chapters.settings import Settings
+from isolingua.chapters.text_languages import translation_language
 from isolingua.checked import require
 from isolingua.datasets.multiparallel import load_multiparallel
 from isolingua.datasets.references import load_references
@@ -18,8 +19,8 @@ from isolingua.io.text import read_aligned
 from isolingua.lm.checkpoints import TrainedModel
 from isolingua.lm.scoring import score
 from isolingua.lm.training import train_language_model
-from isolingua.lm.variance_components import UPPER, analyse
 from isolingua.methods.intervals import wilson_interval
+from isolingua.methods.variance_components import UPPER_QUANTILE, estimate_components
 
 TEAM_SIZE = 5  # the most translators that a resampled test has
 
@@ -31,8 +32,6 @@ def _read_own_test(settings: Settings) -> pd.DataFrame:
             'your own test needs its English alone in files, as {"en": "test.en"}, '
             "and two or more translations of it in paraphrase_files"
         )
-    if len(settings.translated_languages) != 1:
-        raise InputError("set translated_languages to the one language of paraphrase_files")
     paths = [*(settings.files or {}).values(), *settings.paraphrase_files]
     names = ["en", *(Path(path).name for path in settings.paraphrase_files)]
     if len(set(names)) < len(names):
@@ -59,7 +58,8 @@ class ReferenceStudy:
         if "en" in languages:
             raise InputError("translated_languages are compared with English, so cannot hold en")
         if settings.files or settings.paraphrase_files:
-            self.tests = {languages[0]: _read_own_test(settings)}
+            test = _read_own_test(settings)
+            self.tests = {translation_language(settings): test}
         else:
             self.tests = {code: load_references(settings.references, code) for code in languages}
 
@@ -128,7 +128,7 @@ def _population(gaps: np.ndarray) -> np.ndarray:
     offsets = gaps.mean(axis=0) - gaps.mean()
     if not offsets.any():
         return gaps
-    styles = offsets * np.sqrt(analyse(gaps).translator) / offsets.std()
+    styles = offsets * np.sqrt(estimate_components(gaps).translator) / offsets.std()
     return gaps - offsets + styles
 
 
@@ -136,12 +136,12 @@ def _sentence_interval(gaps: np.ndarray) -> tuple[float, float]:
     """Return the mean and margin of a paired t interval, which ignores translator variance."""
     means = gaps.mean(axis=1)
     error = means.std(ddof=1) / np.sqrt(len(means))
-    return means.mean(), stdtrit(len(means) - 1, UPPER) * error
+    return means.mean(), stdtrit(len(means) - 1, UPPER_QUANTILE) * error
 
 
 def _translator_interval(gaps: np.ndarray) -> tuple[float, float]:
     """Return the mean and margin of an interval over both sentences and translators."""
-    analysis = analyse(gaps)
+    analysis = estimate_components(gaps)
     return analysis.gap, analysis.margin
 
 

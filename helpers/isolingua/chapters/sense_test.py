@@ -9,10 +9,11 @@ from scipy.spatial.distance import cdist
 from isolingua.chapters.pair import LanguagePair
 from isolingua.datasets.senses import held_out_senses
 from isolingua.errors import InputError
+from isolingua.methods.senses import most_frequent
 from isolingua.spaces.context import in_context
 from isolingua.spaces.mapping import fit_mapping
 from isolingua.spaces.plan import Plan
-from isolingua.spaces.senses import SENSE_METHODS, most_frequent
+from isolingua.spaces.senses import SENSE_METHODS
 from isolingua.spaces.word_rules import rules_of
 
 MOST_OCCURRENCES = 100  # of one word; it bounds the cost of encoding

@@ -18,8 +18,10 @@ from isolingua.lm.recipe import Recipe
 from isolingua.spaces.methods import METHODS
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.space_map import PROTOCOLS, RETRIEVALS
+from isolingua.text.languages import language_of
 
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
+PAIR_LANGUAGES = ("source_language", "target_language")
 # The settings that name one file or folder of the user's.
 FILE_SETTINGS = (
     "source_file",
@@ -35,6 +37,7 @@ FILE_SETTINGS = (
 COMPANIONS = {
     "train_dictionary": "dictionary_encoding",
     "test_dictionary": "dictionary_encoding",
+    "output_folder": "force",
 }
 
 
@@ -90,6 +93,7 @@ class RunSettings(Checked):
         "isolingua-output",
         "Where a chapter writes its files. Under `isolingua run`, a subfolder of the run.",
     )
+    force: bool = setting(False, "Whether its files may replace some that you made or changed.")
 
 
 class TextSettings(Checked):
@@ -310,7 +314,8 @@ class Settings(
 
     def for_language(self, code: str) -> LanguageSettings:
         """Return the profile's choices for a language, or the defaults if it has none."""
-        return self.languages.get(code, LanguageSettings())
+        without_region = self.languages.get(language_of(code) or code, LanguageSettings())
+        return self.languages.get(code, without_region)
 
     def aligner_options(self, method: str) -> dict[str, Any]:
         """Return the keywords of `align` and `train_aligner` for this method."""

@@ -1,16 +1,19 @@
 """The `isolingua` command. Each subcommand imports what it needs, so that --help is instant."""
 
 import argparse
+import errno
+import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
+from tempfile import gettempdir
 
 from isolingua import __version__
 from isolingua.cli.align import add_align
 from isolingua.cli.book import add_build, add_fill, add_run, add_sweep
 from isolingua.cli.lexicon import add_lexicon
-from isolingua.errors import InputError
+from isolingua.errors import OUT_OF_MEMORY, InputError
 
 
 def parser() -> argparse.ArgumentParser:
@@ -30,7 +33,22 @@ def _print_warning(message: Warning | str, *_: object, **__: object) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
+def _describe(error: OSError) -> str:
+    """Say in one line which file failed and why, or else what to do."""
+    if error.errno == errno.ENOMEM:
+        return OUT_OF_MEMORY
+    if error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"{error.strerror}; free some space where the output goes, and in {gettempdir()}"
+    return str(error)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = parser().parse_args(argv)
     with warnings.catch_warnings():
         warnings.showwarning = _print_warning
@@ -39,9 +57,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         except BrokenPipeError:  # the reader, such as `head`, has all that it wants
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
-        except (InputError, OSError) as error:
-            print(f"isolingua: {error}", file=sys.stderr)
-            return 1
+        except InputError as error:
+            cause = str(error)
+        except OSError as error:
+            cause = _describe(error)
+        except MemoryError:
+            cause = OUT_OF_MEMORY
         except KeyboardInterrupt:
             print("isolingua: interrupted; finished work is kept", file=sys.stderr)
             return 130
+    print(f"isolingua: {cause}", file=sys.stderr)
+    return 1

@@ -7,8 +7,9 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
-from isolingua.cli.options import Commands, user_path
+from isolingua.cli.options import Commands, add_force, user_path
 from isolingua.extras import require_extra
+from isolingua.guard import Guard
 
 
 def _assignment(text: str) -> tuple[str, str]:
@@ -46,6 +47,7 @@ def add_run(commands: Commands) -> None:
     run.add_argument("--no-build", action="store_true", help="do not build the site")
     run.add_argument("--publish", action="store_true", help="also store the outputs in notebooks/")
     _add_timeout(run)
+    add_force(run)
     run.set_defaults(command=_run)
 
 
@@ -61,14 +63,18 @@ def _format_interval(result: dict[Hashable, Any]) -> str:
 def _run(arguments: argparse.Namespace) -> int:
     require_extra("book")
     from isolingua.runner.execution import plan_run, run_tasks
-    from isolingua.runner.site import build
+    from isolingua.runner.site import build, check_site
 
     given = {"profile": arguments.profile, **dict(arguments.parameter)}
     if arguments.scheduler:
         given["scheduler"] = arguments.scheduler
     out = arguments.out or Path("runs") / Path(given["profile"]).stem
     tasks = plan_run(arguments.chapter, given, out)
-    results = run_tasks(tasks, out, arguments.publish, arguments.timeout)
+    force = arguments.force or all(task.settings.force for task in tasks)
+    guard = Guard([name for task in tasks for name in task.inputs], force)
+    if not arguments.no_build:
+        check_site(out, guard)
+    results = run_tasks(tasks, out, guard, arguments.publish, arguments.timeout)
 
     for row in results.to_dict("records"):
         if isinstance(row.get("headline"), str):
@@ -78,9 +84,9 @@ def _run(arguments: argparse.Namespace) -> int:
     named = tasks if arguments.chapter else []
     for task in named:
         if task.writes_files:
-            print(f"files: {task.part(out).files}")
+            print(f"files: {task.part(out, guard).files}")
     if not arguments.no_build:
-        front_page = build(out)
+        front_page = build(out, guard)
         print(f"site: {front_page}")
         for task in named:
             print(f"page: {front_page.parent / 'notebooks' / task.path.stem}.html")
@@ -90,6 +96,7 @@ def _run(arguments: argparse.Namespace) -> int:
 def add_build(commands: Commands) -> None:
     build = commands.add_parser("build", help="build the site from stored outputs")
     build.add_argument("dir", nargs="?", type=user_path, help="a run (default: the published book)")
+    add_force(build)
     build.set_defaults(command=_build)
 
 
@@ -97,7 +104,8 @@ def _build(arguments: argparse.Namespace) -> int:
     require_extra("book")
     from isolingua.runner.site import build
 
-    print(f"site: {build(arguments.dir)}")
+    front_page = build(arguments.dir, Guard(force=arguments.force))
+    print(f"site: {front_page}")
     return 0
 
 
@@ -126,6 +134,7 @@ def add_sweep(commands: Commands) -> None:
     sweep.add_argument("--jobs", type=int, default=1, help="points to run at once (default: 1)")
     sweep.add_argument("--scheduler", metavar="ADDRESS", help="run the points on this Dask cluster")
     _add_timeout(sweep)
+    add_force(sweep)
     sweep.set_defaults(command=_sweep)
 
 
@@ -141,6 +150,7 @@ def _sweep(arguments: argparse.Namespace) -> int:
         jobs=arguments.jobs,
         scheduler=arguments.scheduler,
         timeout=arguments.timeout,
+        force=arguments.force,
     )
     failed = table[table["status"] == "failed"]
     for row in failed.itertuples():

@@ -10,20 +10,26 @@ from typing import Any
 
 import pandas as pd
 
+from isolingua.chapters.files import files_written
 from isolingua.chapters.outputs import TERMINAL_VARIABLE, Notebook
 from isolingua.chapters.parameters import split_parameters
-from isolingua.chapters.profiles import resolve
-from isolingua.chapters.settings import Settings
+from isolingua.chapters.profiles import find_grid, resolve
+from isolingua.chapters.settings import PAIR_LANGUAGES, Settings
+from isolingua.chapters.text_languages import with_text_languages
+from isolingua.chapters.yaml_text import read_yaml
 from isolingua.checked import require
 from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
+from isolingua.guard import Guard
 from isolingua.runner import notebooks, prose
 from isolingua.runner.kernel import execute, failure_message, require_timeout
 from isolingua.runner.repository import find_repository
 from isolingua.runner.run_folder import ChapterOutput, gather_results, lock_folder
+from isolingua.runner.sharing import FolderHider, input_paths
 
 # Lists the folders of a chapter's last run, where a sweep inside it finds its finished points.
 EARLIER_OUTPUT_VARIABLE = "ISOLINGUA_EARLIER_OUTPUT"
+SWEEP_PARAMETERS = {"grid", "jobs"}  # those of a chapter that runs a sweep
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Task:
         given: The user's parameters that this notebook takes.
         settings: What those resolve to under the profile.
         writes_files: Whether it has the parameter `output_folder`.
+        inputs: The user's files and folders that it reads.
     """
 
     path: Path
@@ -43,11 +50,13 @@ class Task:
     given: dict[str, Any]
     settings: Settings
     writes_files: bool
+    inputs: list[str]
 
-    def part(self, out: Path) -> ChapterOutput:
+    def part(self, out: Path, guard: Guard) -> ChapterOutput:
         """Return the chapter's part of the run folder `out`: its notebook and its files."""
         chosen = self.writes_files and "output_folder" in self.settings.model_fields_set
-        return ChapterOutput(out, self.path.stem, self.settings.output_folder if chosen else None)
+        folder = self.settings.output_folder if chosen else None
+        return ChapterOutput(out, self.path.stem, folder, guard)
 
 
 def notebook_settings(notebook: Notebook, given: Mapping[str, Any]) -> Settings:
@@ -56,7 +65,8 @@ def notebook_settings(notebook: Notebook, given: Mapping[str, Any]) -> Settings:
     settings_class = notebooks.settings_class(declared)
     edited = split_parameters(declared, settings_class).given
     edited.pop("output_folder", None)  # the cell's value is for Jupyter; a run has its own folder
-    return resolve(edited | dict(given), settings_class)
+    settings = resolve(edited | dict(given), settings_class)
+    return settings if declared.keys().isdisjoint(PAIR_LANGUAGES) else with_text_languages(settings)
 
 
 def _find_notebooks(names: Sequence[str], out: Path) -> list[Path]:
@@ -83,7 +93,11 @@ def plan_run(names: Sequence[str], given: Mapping[str, Any], out: Path) -> list[
     for path, source in sources.items():
         taken = {name: value for name, value in given.items() if name in declared[path]}
         settings = notebook_settings(source, {"profile": given["profile"], **taken})
-        tasks.append(Task(path, source, taken, settings, "output_folder" in declared[path]))
+        grid = (
+            read_yaml(find_grid(settings.grid)) if declared[path].keys() >= SWEEP_PARAMETERS else {}
+        )
+        inputs = [str(path), *input_paths(settings, given["profile"], grid)]
+        tasks.append(Task(path, source, taken, settings, "output_folder" in declared[path], inputs))
     return tasks
 
 
@@ -102,7 +116,8 @@ def _run_task(task: Task, output: ChapterOutput, publish: bool, timeout: float |
     variables = {TERMINAL_VARIABLE: "1", EARLIER_OUTPUT_VARIABLE: earlier}
     executed = execute(task.notebook, parameters, timeout=timeout, variables=variables)
 
-    stored = notebooks.clean_notebook(executed, profile, publish=False)
+    hider = FolderHider(task.inputs, (output.staging, output.files.resolve().name))
+    stored = hider.hide_in_notebook(notebooks.clean_notebook(executed, profile, publish=False))
     cause = failure_message(executed)
     if cause:
         stored, _ = prose.fill_notebook(stored)
@@ -112,26 +127,33 @@ def _run_task(task: Task, output: ChapterOutput, publish: bool, timeout: float |
             lines.append(f"The earlier run of {name} is as it was")
         raise InputError("\n".join(lines))
     stored = prose.fill_and_warn(stored, task.path)
-    if output.install(stored, task.settings.input_files()):
+    if output.install(stored):
         _report(f"{name} has replaced its earlier run in {output.out}")
     if publish:
+        if notebooks.read_notebook(task.path) != task.notebook:
+            raise InputError(f"{task.path}: was changed during its run, so it is not published")
         published = notebooks.clean_notebook(executed, profile, publish=True)
+        published = hider.hide_in_notebook(published, parameters=False)
         notebooks.write_notebook(prose.fill_to_publish(published, task.path), task.path)
         if task.path.resolve() in notebooks.chapters():
             notebooks.write_cover(executed, project_root())
 
 
 def run_tasks(
-    tasks: Sequence[Task], out: Path, publish: bool = False, timeout: float | None = None
+    tasks: Sequence[Task], out: Path, guard: Guard, publish: bool, timeout: float | None
 ) -> pd.DataFrame:
     """Execute the tasks into `out`, and return every result that the folder then holds."""
     require_timeout(timeout)
     find_repository()  # a faulty address is refused before any work
-    with lock_folder(out):
-        for task in tasks:
+    outputs = [task.part(out, guard) for task in tasks]
+    for task, output in zip(tasks, outputs, strict=True):
+        output.check(files_written(notebooks.parameters(task.notebook), task.settings))
+    if publish:
+        Guard(force=True).check(task.path for task in tasks)
+    with guard.watching([out / "results.csv"]), lock_folder(out):
+        for task, output in zip(tasks, outputs, strict=True):
             _report(f"{task.path.stem} ...")
             start = time.monotonic()
-            output = task.part(out)
             with output.staged():
                 _run_task(task, output, publish, timeout)
             results = gather_results(out)

@@ -16,6 +16,7 @@ from isolingua.chapters.settings import Settings
 from isolingua.checked import Checked, require
 from isolingua.compute.cache import digest, file_digest
 from isolingua.compute.models import find_checkpoint
+from isolingua.compute.precision import pick_precision
 from isolingua.errors import InputError
 from isolingua.runner import notebooks
 from isolingua.runner.execution import notebook_settings
@@ -48,12 +49,14 @@ class SweepPoint:
         labels: The values that vary, checked and converted.
         parameters: The values to inject into the notebook.
         settings: What those resolve to under the profile.
-        name: A hash of all that decides the result: code, settings, input files and models.
+        precision: That of its encoders, on whichever machine it runs.
+        name: A hash of all that decides the result: those, the code, input files and models.
     """
 
     labels: dict[str, Any]
     parameters: dict[str, Any]
     settings: Settings
+    precision: str
     name: str
 
 
@@ -118,11 +121,14 @@ def grid_points(grid: SweepGrid, notebook: Notebook) -> list[SweepPoint]:
         varied = dict(zip(grid.grid, values, strict=True))
         given = {"profile": grid.profile, **grid.parameters, **varied}
         settings = notebook_settings(notebook, given)
-        chosen = settings.model_dump(mode="json", exclude={"scheduler"}, exclude_unset=True)
+        chosen = settings.model_dump(
+            mode="json", exclude={"scheduler", "force"}, exclude_unset=True
+        )
         files = [content(file) for file in settings.input_files()]
         models = [revision(model) for model in _models_used(settings, declared)]
-        name = digest(__version__, code, chosen, files, models)[:12]
+        precision = pick_precision(settings.device)
+        name = digest(__version__, code, chosen, files, models, precision)[:12]
         labels = settings.model_dump(mode="json", include=set(varied))
         taken = {key: value for key, value in given.items() if key in declared}
-        points[name] = SweepPoint(labels, taken, settings, name)
+        points[name] = SweepPoint(labels, taken, settings, precision, name)
     return list(points.values())

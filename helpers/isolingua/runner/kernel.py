@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from isolingua.chapters.outputs import Notebook, all_outputs
-from isolingua.errors import InputError
+from isolingua.errors import OUT_OF_MEMORY, InputError
 from isolingua.runner.notebooks import KERNEL
 
 if TYPE_CHECKING:
@@ -79,8 +79,8 @@ def execute(
         def papermill_execute_cells(self) -> None:
             try:
                 super().papermill_execute_cells()
-            except CellTimeoutError:
-                self.shutdown_kernel = "immediate"  # a kernel that hangs cannot be asked to stop
+            except (CellTimeoutError, KeyboardInterrupt, SystemExit):
+                self.shutdown_kernel = "immediate"  # a kernel that is busy cannot be asked to stop
                 raise
 
     node = _inject_parameters(notebook, parameters)
@@ -113,5 +113,7 @@ def failure_message(notebook: Notebook) -> str | None:
     for output in all_outputs(notebook):
         if output["output_type"] == "error":
             cause = COLOUR_CODE.sub("", output["evalue"])
+            if output["ename"] == "MemoryError":
+                return OUT_OF_MEMORY
             return cause if output["ename"] == "InputError" else f"{output['ename']}: {cause}"
     return None

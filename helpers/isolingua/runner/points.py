@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
@@ -15,8 +15,10 @@ from isolingua.chapters.outputs import Notebook, Row, read_results, read_warning
 from isolingua.chapters.profiles import find_grid
 from isolingua.chapters.yaml_text import read_yaml
 from isolingua.compute.cluster import completed
+from isolingua.compute.precision import PRECISION_VARIABLE
 from isolingua.compute.progress import progress
 from isolingua.errors import InputError, warn
+from isolingua.guard import Guard
 from isolingua.io.spreadsheet import write_table
 from isolingua.runner import notebooks, prose
 from isolingua.runner.execution import EARLIER_OUTPUT_VARIABLE
@@ -24,20 +26,22 @@ from isolingua.runner.grids import SweepGrid, SweepPoint, grid_points
 from isolingua.runner.kernel import execute, failure_message, require_timeout
 from isolingua.runner.repository import find_repository
 from isolingua.runner.run_folder import lock_folder
+from isolingua.runner.sharing import FolderHider, input_paths
 
 if TYPE_CHECKING:
     from distributed import Client
 
-# The arguments of `_run_point`: the notebook, its parameters and the timeout.
-PointArguments = tuple[Notebook, dict[str, Any], float | None]
+# The arguments of `_run_point`: the notebook, its parameters, the precision and the timeout.
+PointArguments = tuple[Notebook, dict[str, Any], str, float | None]
 
 
 def _run_point(
-    notebook: Notebook, parameters: dict[str, Any], timeout: float | None
+    notebook: Notebook, parameters: dict[str, Any], precision: str, timeout: float | None
 ) -> Notebook | str:
     """Return the executed notebook, or the error message if the kernel could not run it."""
+    variables = {PRECISION_VARIABLE: precision}
     try:
-        executed = execute(notebook, parameters, quiet=True, timeout=timeout)
+        executed = execute(notebook, parameters, quiet=True, timeout=timeout, variables=variables)
     except Exception as error:  # a kernel that does not start must not take other points with it
         return f"{type(error).__name__}: {error}"
     return json.loads(json.dumps(executed))
@@ -82,29 +86,53 @@ def _copy_finished(point: SweepPoint, folder: Path) -> None:
 
 
 def _point_arguments(
-    point: SweepPoint, notebook: Notebook, folder: Path, timeout: float | None
+    point: SweepPoint, notebook: Notebook, folder: Path, timeout: float | None, force: bool
 ) -> PointArguments:
     parameters = dict(point.parameters)
     if "output_folder" in notebooks.parameters(notebook):
         parameters["output_folder"] = str(folder / point.name)
-    return notebook, parameters, timeout
+        if force:
+            parameters["force"] = True
+    return notebook, parameters, point.precision, timeout
 
 
-def _store_point(point: SweepPoint, executed: Notebook | str, folder: Path) -> str | None:
+def _store_point(
+    point: SweepPoint, executed: Notebook | str, folder: Path, guard: Guard, hider: FolderHider
+) -> str | None:
     """Store a point's notebook, and return its error message if it failed."""
     if isinstance(executed, str):
         return executed
     failed = _notebook_path(point, folder / "failed")
-    failed.unlink(missing_ok=True)
+    guard.remove([failed], folder)
     cause = failure_message(executed)
     stored = notebooks.clean_notebook(executed, point.settings.profile, publish=False)
+    stored = hider.hide_in_notebook(stored)
     stored, _ = prose.fill_notebook(stored)  # a point may well skip a part of its chapter
-    notebooks.write_notebook(stored, failed if cause else _notebook_path(point, folder))
+    path = failed if cause else _notebook_path(point, folder)
+    with guard.watching([path]):
+        notebooks.write_notebook(stored, path)
     return cause
 
 
+def _rows_described_first(
+    point: SweepPoint, notebook: Notebook, declared: Collection[str]
+) -> list[Row]:
+    """Return a point's results, first those whose labels agree with its parameters.
+
+    A chapter may record a whole table of levels or methods, whichever one its parameters choose.
+    """
+    chosen = point.settings.model_dump(mode="json", include=set(declared))
+    if "iterations" in chosen:
+        chosen["normalized"] = point.settings.iterations > 0
+
+    def disagreements(row: Row) -> int:
+        return sum(row[name] != chosen[name] for name in row.keys() & chosen.keys())
+
+    return sorted(read_results(notebook), key=disagreements)
+
+
 def _result_rows(
-    points: list[SweepPoint], errors: dict[str, str | None], folder: Path
+    points: list[SweepPoint], errors: dict[str, str | None], folder: Path, declared: Collection[str]
 ) -> list[Row]:
     """Return the results of all points, and repeat each of their warnings once."""
     rows = []
@@ -116,7 +144,8 @@ def _result_rows(
             continue
         stored = notebooks.read_notebook(_notebook_path(point, folder))
         # A row's own label wins, so that a table of both levels survives a sweep over `level`.
-        rows += [labels | {"status": "ok"} | row for row in read_results(stored)]
+        results = _rows_described_first(point, stored, declared)
+        rows += [labels | {"status": "ok"} | row for row in results]
         for message in read_warnings(stored):
             warned.setdefault(message, point.name)
     for message, name in warned.items():
@@ -131,6 +160,7 @@ def run_grid(
     jobs: int,
     scheduler: "Client | str | None",
     timeout: float | None,
+    force: bool,
 ) -> pd.DataFrame:
     """Check a grid, run its missing points, and write results.csv. See `sweep`."""
     require_timeout(timeout)
@@ -147,17 +177,25 @@ def run_grid(
         raise InputError(f"{path}: {error}") from None
     folder = Path(out or Path("runs") / path.stem).expanduser()
 
-    with lock_folder(folder):
+    inputs = {name for point in points for name in input_paths(point.settings)}
+    inputs.update(
+        input_paths(points[0].settings, str(path), sweep_grid.chapter, sweep_grid.profile)
+    )
+    guard = Guard(inputs, force)
+    hider = FolderHider(inputs, (folder, "."))
+
+    with guard.watching([folder / "results.csv"]), lock_folder(folder):
         for point in points:
             _copy_finished(point, folder)
         missing = [point for point in points if not _notebook_path(point, folder).is_file()]
-        calls = [_point_arguments(point, notebook, folder, timeout) for point in missing]
+        guard.check(_notebook_path(point, folder / "failed") for point in missing)
+        calls = [_point_arguments(point, notebook, folder, timeout, force) for point in missing]
         finished = _run_points(calls, jobs, scheduler)
         errors = {}
         for number, executed in progress("sweeping", finished, total=len(calls), unit=" points"):
-            errors[missing[number].name] = _store_point(missing[number], executed, folder)
-        table = results_table(
-            _result_rows(points, errors, folder), ["point", "status", *sweep_grid.grid]
-        )
+            point = missing[number]
+            errors[point.name] = _store_point(point, executed, folder, guard, hider)
+        rows = _result_rows(points, errors, folder, notebooks.parameters(notebook))
+        table = results_table(hider.hide(rows), ["point", "status", *sweep_grid.grid])
         write_table(table, folder / "results.csv")
     return table.infer_objects()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from isolingua.chapters.outputs import Notebook, read_quotes
 from isolingua.errors import InputError, warn
+from isolingua.guard import Guard, is_ours
 from isolingua.runner.notebooks import (
     Cell,
     chapters,
@@ -113,4 +114,6 @@ def fill_file(path: Path) -> None:
     """Fill a saved notebook in place, without running it."""
     if not read_quotes(read_notebook(path)):
         raise InputError(f"{path}: has no outputs of chapter.quote; run it and save it first")
-    write_notebook(read_filled(path), path)
+    ours = [path] if is_ours(path) else []  # it stays ours, and the user's stays theirs
+    with Guard().watching(ours):
+        write_notebook(read_filled(path), path)

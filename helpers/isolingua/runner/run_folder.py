@@ -1,17 +1,19 @@
 """The folder of `isolingua run`. A chapter's output is replaced whole, and only on success."""
 
-import json
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
 from filelock import FileLock, Timeout
 
+from isolingua.atomic import replacing, unwinding_on_sigterm
 from isolingua.chapters.outputs import Notebook, read_results, results_table
+from isolingua.compute.cache import digest
 from isolingua.errors import InputError
+from isolingua.guard import Guard, files_in, start_record
 from isolingua.io.spreadsheet import write_table
 from isolingua.runner.notebooks import read_notebook, write_notebook
 
@@ -19,7 +21,8 @@ from isolingua.runner.notebooks import read_notebook, write_notebook
 @contextmanager
 def lock_folder(folder: Path) -> Iterator[None]:
     """Lock the folder; wait if another run or sweep holds it."""
-    folder.mkdir(parents=True, exist_ok=True)
+    Guard().check([folder / ".lock"])  # locking empties the file
+    start_record(folder)
     lock = FileLock(folder / ".lock")
     try:
         lock.acquire(blocking=False)
@@ -54,17 +57,9 @@ def gather_results(folder: Path) -> pd.DataFrame:
     return table
 
 
-def _files_in(folder: Path) -> list[Path]:
-    """List all the files under a folder, relative to it."""
-    return sorted(path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
-
-
-def _remove(folder: Path, file: Path) -> None:
-    """Remove a file, and the subfolders that are then empty."""
-    (folder / file).unlink(missing_ok=True)
-    with suppress(OSError):
-        for parent in file.parents[:-1]:
-            (folder / parent).rmdir()
+def site_folder(folder: Path) -> Path:
+    """Return where the site of a run, or of the published edition, is kept."""
+    return folder / "_build" / "html"
 
 
 class ChapterOutput:
@@ -77,10 +72,12 @@ class ChapterOutput:
         files: Where the files end up: `subfolder`, unless the user has chosen a folder.
         staging: Where the chapter writes them while it runs.
         failed_notebook, failed_files: Where a failed attempt is kept.
+        guard: What may be replaced.
     """
 
-    def __init__(self, out: Path, name: str, chosen_folder: str | None) -> None:
+    def __init__(self, out: Path, name: str, chosen_folder: str | None, guard: Guard) -> None:
         self.out = out
+        self.guard = guard
         self.notebook = out / f"{name}.ipynb"
         self.subfolder = out / name
         self.files = Path(chosen_folder).expanduser() if chosen_folder else self.subfolder
@@ -88,82 +85,72 @@ class ChapterOutput:
         self.failed_notebook = out / "failed" / f"{name}.ipynb"
         self.failed_files = out / "failed" / name
 
+    def check(self, names: list[str]) -> None:
+        """Refuse unless the notebook, these files and those of the last run may be written."""
+        names = [*names, *self._earlier_names(self.files)]
+        files = [folder / name for folder in (self.files, self.failed_files) for name in names]
+        self.guard.check([*files, self.notebook, self.failed_notebook])
+
     @contextmanager
     def staged(self) -> Iterator[None]:
         """Start with an empty `staging`, and move whatever is left there to `failed_files`."""
         self._keep_leftovers()  # a killed run may have left some
         try:
-            yield
+            with unwinding_on_sigterm():
+                yield
         finally:
             self._keep_leftovers()
 
     def _keep_leftovers(self) -> None:
-        if self.staging.exists() and _files_in(self.staging):
-            shutil.rmtree(self.failed_files, ignore_errors=True)
-            self.failed_files.parent.mkdir(exist_ok=True)
-            self.staging.rename(self.failed_files)
+        for unfinished in list(self.staging.rglob(".*.part")):
+            unfinished.unlink()
+        if files_in(self.staging):
+            self.guard.remove(files_in(self.failed_files), self.out)
+            self.guard.move_in(self.staging, self.failed_files)
         shutil.rmtree(self.staging, ignore_errors=True)
-
-    def _replace_staging_path(self, notebook: Notebook, folder: Path) -> Notebook:
-        """Return the notebook with `folder` wherever it mentions the staging folder."""
-        staging = json.dumps(str(self.staging))[1:-1]
-        final = json.dumps(str(folder))[1:-1]
-        return json.loads(json.dumps(notebook).replace(staging, final))
 
     def keep_failure(self, notebook: Notebook) -> None:
         """Store the notebook of a failed attempt, in place of any earlier failure."""
-        shutil.rmtree(self.failed_files, ignore_errors=True)
-        write_notebook(
-            self._replace_staging_path(notebook, self.failed_files), self.failed_notebook
-        )
+        self.guard.remove(files_in(self.failed_files), self.out)
+        with self.guard.watching([self.failed_notebook]):
+            write_notebook(notebook, self.failed_notebook)
 
-    def _earlier_files(self) -> list[tuple[Path, Path]]:
-        """Return the folder and the name of each file that the last run wrote."""
+    def _folder_mark(self, folder: Path) -> str | None:
+        """Return what stands for a chosen folder in the metadata, which must show no path."""
+        return None if folder == self.subfolder else digest(str(folder.resolve()))
+
+    def _earlier_names(self, folder: Path) -> list[str]:
+        """Name the files that the last run wrote, if it wrote them in this folder."""
         try:
             metadata = read_notebook(self.notebook)["metadata"]["isolingua"]
-        except (FileNotFoundError, InputError, KeyError):
+        except (OSError, InputError, KeyError):
             return []
-        folder = self.files if "folder" in metadata else self.subfolder
-        if metadata.get("folder", str(folder.resolve())) != str(folder.resolve()):
-            return []  # the user had chosen another folder, which stays as it is
+        if metadata.get("folder") != self._folder_mark(folder):
+            return []
         names = [Path(name) for name in metadata.get("files", [])]
-        return [(folder, name) for name in names if not name.anchor and ".." not in name.parts]
+        return [str(name) for name in names if not name.anchor and ".." not in name.parts]
 
-    def install(self, notebook: Notebook, inputs: Iterable[str]) -> bool:
+    def install(self, notebook: Notebook) -> bool:
         """Move the notebook and the staged files into place, and delete the last run's other files.
-
-        Args:
-            notebook: The executed notebook.
-            inputs: The user's input files, which are never deleted as stale.
 
         Returns:
             Whether an earlier run was replaced.
         """
         replaces = self.notebook.exists()
-        new_files = _files_in(self.staging)
-        kept = {Path(name).expanduser().resolve() for name in inputs}
-        kept |= {(self.files / file).resolve() for file in new_files}
-        stale = [pair for pair in self._earlier_files() if Path(*pair).resolve() not in kept]
-
-        notebook = self._replace_staging_path(notebook, self.files)
+        new_names = [file.relative_to(self.staging) for file in files_in(self.staging)]
         metadata = notebook["metadata"]["isolingua"]
-        metadata["files"] = [file.as_posix() for file in new_files]
+        metadata["files"] = [name.as_posix() for name in new_names]
         if self.files != self.subfolder:
-            metadata["folder"] = str(self.files.resolve())
-        # The notebook is written first, so that a full disk stops us before anything is replaced.
-        new_notebook = self.staging.with_suffix(".new")
-        write_notebook(notebook, new_notebook)
-        for file in new_files:
-            (self.files / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(self.staging / file, self.files / file)
-        for folder, file in stale:
-            _remove(folder, file)
-        new_notebook.replace(self.notebook)
+            metadata["folder"] = self._folder_mark(self.files)
+        earlier = {folder: self._earlier_names(folder) for folder in (self.subfolder, self.files)}
 
-        self.failed_notebook.unlink(missing_ok=True)
-        shutil.rmtree(self.failed_files, ignore_errors=True)
-        with suppress(OSError):  # it may hold other chapters
-            self.failed_notebook.parent.rmdir()
+        # The notebook is written first, so that a full disk stops us before anything is replaced.
+        with self.guard.watching([self.notebook]), replacing(self.notebook) as scratch:
+            write_notebook(notebook, scratch)
+            new_files = self.guard.move_in(self.staging, self.files)
+        for folder, names in earlier.items():
+            self.guard.remove({folder / name for name in names} - set(new_files), folder)
+        self.guard.remove([self.failed_notebook, *files_in(self.failed_files)], self.out)
         if replaces:  # the site shows the earlier run
-            shutil.rmtree(self.out / "_build", ignore_errors=True)
+            self.guard.remove(files_in(site_folder(self.out)), self.out)
         return replaces

@@ -5,12 +5,15 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import yaml
 
+from isolingua.atomic import unwinding_on_sigterm
 from isolingua.chapters.outputs import Notebook, read_quotes
 from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError, warn
+from isolingua.guard import Guard, files_in, start_record
 from isolingua.runner.notebooks import (
     chapters,
     markdown_cell,
@@ -21,7 +24,7 @@ from isolingua.runner.notebooks import (
 from isolingua.runner.prose import fill_notebook, read_filled
 from isolingua.runner.quotes import NO_VALUE
 from isolingua.runner.repository import find_repository
-from isolingua.runner.run_folder import executed_notebooks, lock_folder
+from isolingua.runner.run_folder import executed_notebooks, lock_folder, site_folder
 
 TITLE = re.compile(r"^# \S", re.MULTILINE)
 
@@ -90,30 +93,42 @@ def _run_jupyter_book(source: Path, output: Path, strict: bool) -> None:
         warn(f"the site is built, but Sphinx says:\n{done.stderr.strip()}")
 
 
+def check_site(folder: Path, guard: Guard) -> None:
+    """Refuse a folder whose site would replace the user's pages."""
+    site = site_folder(folder)
+    pages = [*site.glob("book/*.html"), *site.glob("notebooks/*.html")]
+    guard.check([site / "index.html", *pages])
+
+
 def _build_site(
-    output: Path, executed: dict[str, Path], user_notebooks: dict[Path, Notebook]
+    folder: Path, executed: dict[str, Path], user_notebooks: dict[Path, Notebook], guard: Guard
 ) -> Path:
-    """Build the site afresh under `output`, and return its front page."""
-    find_repository()  # a faulty address must not cost the site that is there
-    for stale in ("source", "html", ".doctrees"):
-        shutil.rmtree(output / "_build" / stale, ignore_errors=True)
-    source = output / "_build" / "source"
-    _assemble_source(source, executed)
-    if user_notebooks:
-        _add_user_pages(source, user_notebooks)
-    _run_jupyter_book(source, output, strict=not user_notebooks)
-    return output / "_build" / "html" / "index.html"
+    """Build the site afresh, in place of the folder's last one, and return its front page."""
+    site = site_folder(folder)
+    with unwinding_on_sigterm(), TemporaryDirectory() as name:
+        scratch = Path(name)
+        source = scratch / "source"
+        _assemble_source(source, executed)
+        if user_notebooks:
+            _add_user_pages(source, user_notebooks)
+        _run_jupyter_book(source, scratch, strict=not user_notebooks)
+        new_files = guard.move_in(site_folder(scratch), site)
+    guard.remove(set(files_in(site)) - set(new_files), site)
+    return site / "index.html"
 
 
-def build(run: Path | None = None) -> Path:
+def build(run: Path | None, guard: Guard) -> Path:
     """Build the site of a run's folder or of the published edition, and return its front page.
 
     A chapter that the run lacks is taken from the published edition. A warning fails the build,
     unless the run holds notebooks of the user's own.
     """
     folder = (run or Path()).expanduser().resolve()
+    find_repository()  # a faulty address is refused before any work
+    check_site(folder, guard)
     if run is None or folder == project_root().resolve():
-        return _build_site(folder, {}, {})
+        start_record(site_folder(folder).parent)
+        return _build_site(folder, {}, {}, guard)
     names = [path.name for path in chapters()]
     executed = {name: folder / name for name in names if (folder / name).is_file()}
     stored = executed_notebooks(folder)
@@ -121,4 +136,4 @@ def build(run: Path | None = None) -> Path:
     if not executed and not user_notebooks:
         raise InputError(f"{run}: holds no executed chapter; name the folder of `isolingua run`")
     with lock_folder(folder):
-        return _build_site(folder, executed, user_notebooks)
+        return _build_site(folder, executed, user_notebooks, guard)

@@ -21,6 +21,7 @@ def sweep(
     jobs: int = 1,
     scheduler: "Client | str | None" = None,
     timeout: float | None = None,
+    force: bool = False,
 ) -> pd.DataFrame:
     """Run a chapter at every point of a grid of parameters, and gather the results.
 
@@ -34,11 +35,13 @@ def sweep(
         jobs: The number of points to run at once on this machine.
         scheduler: A Dask client or a scheduler's address, to run the points on its workers.
         timeout: The most seconds that one cell may take; by default there is no limit.
+        force: Whether to replace files in `out` that you made or changed. No input is replaced.
 
     Returns:
         The table of results.csv, with a row for each result of each point: its `point`, `status`
         and varied parameters, and the `metric`, `value` and `n` in the units that the chapter
-        recorded. A point that fails has one row, with the `status` "failed" and its `error`.
+        recorded. A point that fails has one row, with the `status` "failed" and its `error`. Of a
+        point's rows, those that its parameters describe come first.
 
     Example:
         >>> from nbformat import v4, write
@@ -61,4 +64,4 @@ def sweep(
     require_at_least("jobs", jobs, 1)
     from isolingua.runner.points import run_grid
 
-    return run_grid(grid, out, profile, jobs, scheduler, timeout)
+    return run_grid(grid, out, profile, jobs, scheduler, timeout, force)
