@@ -15,7 +15,7 @@ from isolingua.io.file_names import languages_of_files
 from isolingua.io.headers import find_frame_columns
 from isolingua.io.pairs import pair_lines, select_pairs
 from isolingua.io.readers import read_path
-from isolingua.io.sentences import normalize_texts, select_texts
+from isolingua.io.sentences import count_to_last_text, normalize_texts, select_texts
 from isolingua.io.tables import require_sentences
 from isolingua.text.corpus import Corpus
 from isolingua.text.markup import GAP
@@ -83,9 +83,11 @@ def read_parallel(
     if not any(all(pair) for pair in zip(pairs.source, pairs.target, strict=True)):
         name = source if _is_path(source) else _SIDE_NAMES[0]
         raise InputError(f"{name}: holds no pair with text on both sides")
+    is_one_file = target is None and _is_path(source)  # whose blank rows at the end are no pairs
+    count = count_to_last_text(pairs.source, pairs.target) if is_one_file else None
     corpus = Corpus(
-        pairs.source,
-        pairs.target,
+        pairs.source[:count],
+        pairs.target[:count],
         skipped=pairs.skipped,
         languages=known_languages or pairs.languages,
         markup={"tags": pairs.tag_count} if pairs.tag_count else {},

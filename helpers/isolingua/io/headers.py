@@ -48,7 +48,7 @@ class TableLayout:
 
 
 def drop_title_rows(table: FieldTable, header: bool | None) -> list[Row]:
-    """Return the rows that hold anything, without rows of one cell above a header or a gap."""
+    """Return the rows that hold anything, without the rows of one cell that make a title."""
     rows = [(number, fields) for number, fields in table.rows if any(map(str.strip, fields))]
     if not rows:
         raise InputError(f"{table.name}: is empty")
@@ -59,7 +59,8 @@ def drop_title_rows(table: FieldTable, header: bool | None) -> list[Row]:
         if len(cells) > 1:
             is_header = start > 0 and (header or len(select_text_columns(parse_names(cells))) > 1)
             follows_gap = start > 0 and number > rows[start - 1][0] + 1
-            return rows[start:] if is_header or follows_gap else rows
+            follows_comment = start > 0 and rows[start - 1][1][0].startswith("# ")
+            return rows[start:] if is_header or follows_gap or follows_comment else rows
         if cells[0].lower() in ("text", "sentence") and len(list_filled_columns(rows)) == 1:
             return rows[start:]
     return rows

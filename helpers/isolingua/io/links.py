@@ -208,7 +208,7 @@ def read_links(
     tokenizer: str = "spaces",
     encoding: str | None = None,
 ) -> Links:
-    r"""Read another aligner's word links for a corpus. Warns if they seem made for other words.
+    r"""Read another aligner's word links for a corpus. Refuse links made for other words.
 
     Args:
         path: A line a pair of `i-j`, `ipj` or `i?j`; NAACL's line a link; or GIZA++'s A3 file.

@@ -110,6 +110,14 @@ def drop_surplus_blanks(lines: Sequence[str], count: int) -> list[str]:
     return list(lines if any(map(str.strip, lines[count:])) else lines[:count])
 
 
+def count_to_last_text(*sides: Sequence[str]) -> int:
+    """Count the lines up to the last one that has text on any side."""
+    count = len(sides[0])
+    while count and not any(side[count - 1] for side in sides):
+        count -= 1
+    return count
+
+
 def of_equal_length(texts: Sequence[list[str]], names: Sequence[str]) -> list[list[str]]:
     """Return several files' texts without surplus blank lines. Refuse unequal numbers of them."""
     for name, lines in zip(names, texts, strict=True):

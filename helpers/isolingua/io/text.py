@@ -13,7 +13,7 @@ from isolingua.io.decoding import read_file_lines
 from isolingua.io.files import locate_file
 from isolingua.io.folders import list_language_files
 from isolingua.io.readers import read_file, read_path, refuse_binary
-from isolingua.io.sentences import line_up, select_texts
+from isolingua.io.sentences import count_to_last_text, line_up, select_texts
 
 
 def read_lines(path: str | Path, encoding: str | None = None) -> list[str]:
@@ -147,4 +147,5 @@ def read_texts(
         return _select_languages(content, _check_languages(languages), options)
     if isinstance(content, DataFolder):
         return _read_whole_folder(content, options)
-    return line_up([select_texts(content, options)])[0]
+    texts = line_up([select_texts(content, options)])[0]
+    return texts[: count_to_last_text(texts)]

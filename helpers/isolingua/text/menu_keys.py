@@ -4,7 +4,7 @@ The same characters belong to R&D, file_name and giáo_viên. So they are taken 
 corpus that plainly uses them so, and then one to a message.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import regex
 
@@ -73,6 +73,16 @@ def _without_key(text: str, key: regex.Match[str] | None) -> str:
     return before + (GAP if stands_alone else "") + after
 
 
+def _find_names(target: list[str], keyed_pairs: Container[int]) -> set[str]:
+    """Find words such as giáo_viên, which keep their mark even where the source has no key."""
+    unkeyed = " ".join(
+        text for index, text in enumerate(target) if index not in keyed_pairs
+    ).lower()
+    plain_words = set(regex.findall(r"\w+", " ".join(target).lower()))
+    marked_words = _MARKED_WORD.finditer(unkeyed)
+    return {word[0] for word in marked_words if word["head"] + word["tail"] not in plain_words}
+
+
 def _has_mark(text: str) -> bool:
     return "_" in text or "&" in text or "~" in text
 
@@ -93,11 +103,7 @@ def remove_menu_keys(
         return source, target, 0
     used_marks = set(plain_marks)
     keys = {index: key for index, key in found.items() if key and key["mark"] in used_marks}
-    # Words such as giáo_viên show themselves in the translations of messages that have no key.
-    names: set[str] = set()
-    for index, text in enumerate(target):
-        if index not in keys and _has_mark(text):
-            names.update(word[0].lower() for word in _MARKED_WORD.finditer(text))
+    names = _find_names(target, keys)
     count = 0
     for index in range(len(source)):
         source_key = keys.get(index)
