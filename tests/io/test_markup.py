@@ -100,6 +100,7 @@ NAMES = [
     "marked, cleaned",
     [
         (("_Print...", "打印(_P)..."), ("Print...", "打印...")),
+        (("_1", "_1"), ("1", "1")),
         (("For_mat", "For_mat"), ("Format", "Format")),
         (("_Set file_name", "file_name _setzen"), ("Set file_name", "file_name setzen")),
         (("_Teacher", "Giáo_viên"), ("Teacher", "Giáo_viên")),

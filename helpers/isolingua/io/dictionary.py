@@ -18,7 +18,6 @@ from isolingua.io.formats.word_lists import require_words, split_alternatives, s
 from isolingua.io.pairs import require_two_languages, select_pairs
 from isolingua.io.readers import read_path
 from isolingua.text.dictionary import Dictionary
-from isolingua.text.links import Languages
 from isolingua.text.markup import GAP, remove_markup
 from isolingua.text.menu_keys import remove_menu_keys
 from isolingua.text.words import word_key
@@ -55,7 +54,7 @@ def _clean_terms(terms: Sequence[str]) -> list[str]:
 
 
 def _expand_entries(
-    pairs: SelectedPairs, languages: Languages | None, name: str
+    pairs: SelectedPairs, languages: tuple[str, str] | None, name: str
 ) -> Iterator[tuple[int, str, str]]:
     """Yield (line number, word, translation) for every alternative, in lower case."""
     source_language, target_language = languages or (None, None)
@@ -124,7 +123,10 @@ def read_dictionary(
     content = read_path(path, encoding)
     name = content.name
     pairs, phrase_lines = _select_terms(content, options)
-    known_languages = options.languages or pairs.languages
+    source_language, target_language = options.languages or pairs.languages or (None, None)
+    known_languages = None
+    if source_language and target_language:
+        known_languages = (source_language, target_language)
     entries: dict[str, set[str]] = {}
     phrase_entries: dict[str, set[str]] = {}
     for number, word, translation in _expand_entries(pairs, known_languages, name):

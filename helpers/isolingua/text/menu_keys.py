@@ -14,10 +14,10 @@ from isolingua.text.words import TokenizedSentence
 MIN_MARKED_SHARE = 0.01  # of the pairs; a program with menus has keys in about a tenth
 MIN_MARKED_PAIRS = 2
 
-# A word with one mark, before a letter. It is no part of a placeholder or an entity.
+# A word with one mark, before a letter or as in _1. It is no part of a placeholder or an entity.
 _MARKED_WORD = regex.compile(
     r"(?<![\w&~%{$\\]|%\()(?P<head>[\p{L}\p{M}]*)(?P<mark>[_&~])"
-    r"(?P<tail>\p{L}[\p{L}\p{M}\d]*+)(?![_&~;=}])"
+    r"(?P<tail>(?:\p{L}|(?<=^_)\d)[\p{L}\p{M}\d]*+)(?![_&~;=}])"
 )
 # Languages in other scripts add the key after the text.
 _ADDED_KEY = regex.compile(r"[(（](?P<mark>[_&~])[A-Za-z0-9][)）]")
