@@ -120,6 +120,17 @@ def test_a_downloaded_model_asks_a_failing_hub_only_once(tiny, hub, state):
     assert len(hub.requests) == (0 if state == "closed" else 2)  # one is for the other model
 
 
+def test_a_model_that_is_loaded_again_asks_the_hub_nothing_more(tiny, hub):
+    tiny.save(tiny.model())
+    run(hub, "Hello", "ours/model")
+    counts = []
+    for repeats in (1, 3):
+        hub.requests.clear()
+        run(hub, "Hello", *["ours/model"] * repeats)
+        counts.append(len(hub.requests))
+    assert counts[0] == counts[1]
+
+
 def test_a_name_that_is_no_model_on_the_hub_says_why(tiny, hub):
     tiny.tokenizer.save_pretrained(hub.folder / "tokenizer")
     found = run(hub, "Hello", "ours/absent", "ours/tokenizer", "not/a/name")

@@ -9,6 +9,8 @@ from isolingua.compute import precision
 from isolingua.compute.precision import pick_precision
 from isolingua.encoding import encoded_text
 from isolingua.encoding.encoded_text import EncodedText
+from isolingua.runner.kernel import execute, failure_message
+from isolingua.runner.notebooks import find_chapter, read_notebook
 
 SENTENCES = [["the", "house", "by", "the", "river"], ["the", "river", "is", "long"]]
 
@@ -83,13 +85,22 @@ def test_weights_are_cast_once_a_call_and_the_network_stays_in_float32(processor
     encoder = il.load_encoder(berts[0])
     lengths = [1, 10, 20]  # which make three batches
     with torch.profiler.profile(record_shapes=True) as profile:
-        encoder.encode([["the"] * length for length in lengths])
+        encoder.encode_pieces([["the"] * length for length in lengths])
     layers = [layer for layer in encoder.network.modules() if isinstance(layer, torch.nn.Linear)]
     casts = [event for event in profile.events() if event.name == "aten::_to_copy"]
     square = [encoder.width, encoder.width]
     assert sum(event.input_shapes[0] == square for event in casts) == len(layers)
     with torch.no_grad():
         assert encoder.network(torch.tensor([[2, 9, 3]])).last_hidden_state.dtype == torch.float32
+
+
+def test_a_direct_call_with_a_few_words_runs_in_float32(processor, berts):
+    processor()
+    plain = il.load_encoder(berts[0])
+    processor("avx512_bf16")
+    encoder = il.load_encoder(berts[0])
+    assert np.array_equal(encoder.encode(SENTENCES)[0], plain.encode(SENTENCES)[0])
+    assert not np.array_equal(encoder.encode(SENTENCES * 9)[0], plain.encode(SENTENCES * 9)[0])
 
 
 def test_a_language_model_stays_in_float32(processor, tiny):
@@ -130,11 +141,22 @@ def test_the_two_kinds_are_cached_apart(processor, berts, empty_cache):
 def test_a_worker_encodes_in_its_clients_precision(processor, tiny, client, worker):
     folder = tiny.save(tiny.model())
     processor(*worker)
-    workers_own = il.load_encoder(folder).encode(SENTENCES)[0]
+    workers_own = il.load_encoder(folder).encode_pieces(SENTENCES)[0].pooled()
     processor(*client)
     encoder = il.load_encoder(folder)
-    expected = encoder.encode(SENTENCES)[0]
+    expected = encoder.encode_pieces(SENTENCES)[0].pooled()
 
     processor(*worker)
     found = encoded_text._encode_on_worker(encoder.spec, encoder.key, SENTENCES)[0]
     assert np.linalg.norm(found - expected) < np.linalg.norm(found - workers_own) / 3
+
+
+@pytest.mark.slow
+def test_chapter_2s_vector_by_hand_agrees_in_bfloat16(tiny_profile, tmp_path, monkeypatch):
+    monkeypatch.setenv("ISOLINGUA_PRECISION", "bfloat16")
+    monkeypatch.setenv("ISOLINGUA_CACHE", str(tmp_path / "cache"))
+    notebook = read_notebook(find_chapter("2"))
+    monkeypatch.chdir(tmp_path)
+    assert failure_message(execute(notebook, {"profile": tiny_profile}, quiet=True)) is None
+    stores = list(tmp_path.glob("cache/vectors/*.sqlite"))
+    assert stores and all(path.stem.endswith("-bfloat16") for path in stores)

@@ -1,5 +1,6 @@
 """Download a repository's files from the Hugging Face hub, or use its cache when it is down."""
 
+import errno
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,10 +16,12 @@ from huggingface_hub import (
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import disable_progress_bars, validate_repo_id
 
+from isolingua.compute.cache import CacheError
 from isolingua.errors import InputError
 
 TIMEOUT = 5  # seconds to wait for the hub when a downloaded commit can be used instead
 RETRY_AFTER = 60  # seconds for which a hub that failed is not asked about downloaded models
+REUSE_FOR = 60  # seconds for which a name keeps the commit that the hub gave for it
 
 _failed_at: dict[str, float] = {}  # by the hub's address
 
@@ -35,6 +38,9 @@ class Snapshot(NamedTuple):
     offline: bool  # whether the hub was out of reach
 
 
+_downloaded: dict[tuple[str, ...], tuple[float, Snapshot]] = {}  # by name and files, with the time
+
+
 def download_snapshot(name: str, one_of: Sequence[str], optional: Sequence[str] = ()) -> Snapshot:
     """Resolve `name` or `name@revision` to a commit, and download some of its files.
 
@@ -43,6 +49,12 @@ def download_snapshot(name: str, one_of: Sequence[str], optional: Sequence[str] 
         one_of: File names, of which the repository must hold at least one.
         optional: More files to download, if it holds them.
     """
+    wanted = [*one_of, *optional]
+    if (name, *wanted) in _downloaded:
+        asked_at, snapshot = _downloaded[name, *wanted]
+        if time.monotonic() - asked_at < REUSE_FOR and snapshot.folder.is_dir():
+            return snapshot
+
     repository, _, revision = name.partition("@")
     revision = revision or "main"
     try:
@@ -61,18 +73,29 @@ def download_snapshot(name: str, one_of: Sequence[str], optional: Sequence[str] 
             "is out of reach; check the name and the network"
         )
 
-    wanted = [*one_of, *optional]
     try:
         with disable_progress_bars():
             folder = Path(snapshot_download(repository, revision=revision, allow_patterns=wanted))
     except Exception as error:  # the hub client's errors share no base class
+        refuse_full_disk(error)
         raise InputError(
             f"{repository}: no such model folder, and the Hugging Face hub did not supply it "
             f"({type(error).__name__}); check the name, the network and your access"
         ) from None
     if not any((folder / file).is_file() for file in one_of):
         raise InputError(f"{name}: no such model folder, and on the hub it has no {one_of[0]}")
-    return Snapshot(repository, folder, offline=False)
+    snapshot = Snapshot(repository, folder, offline=False)
+    _downloaded[name, *wanted] = (time.monotonic(), snapshot)
+    return snapshot
+
+
+def refuse_full_disk(error: Exception) -> None:
+    """If a download failed for lack of space, raise an error that names Hugging Face's cache."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        raise CacheError(
+            f"cannot download the model to {constants.HF_HUB_CACHE}: {error.strerror}. Free some "
+            "space, or set HF_HOME to a folder that has enough, and run again"
+        ) from None
 
 
 def _hub_is_reachable(file_url: str, is_downloaded: bool) -> bool:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import torch
     from transformers import PreTrainedModel
 
-CHECKS_VERSION = 1  # raise it to have every model checked again
+CHECKS_VERSION = 2  # raise it to have every model checked again
 WEIGHTS_NAMED = 4  # in an error, which is one line
 # No hidden state or logit of a text depends on these modules, so their weights may be missing.
 UNUSED_MODULES = {
@@ -38,7 +38,6 @@ UNUSED_MODULES = {
 
 Quirks = dict[str, bool]  # by name, whether a model has a quirk, such as `needs_spaces`
 _unsaved_quirks: dict[Path, Quirks] = {}  # those that a read-only cache could not store
-Findings = Quirks  # until lm/named.py imports Quirks
 
 
 def checked_once(checkpoint: Checkpoint, use: str, check: Callable[[], Quirks]) -> Quirks:
@@ -91,6 +90,7 @@ def load_network(
 
     base = checkpoint.base or checkpoint
     _require_intact_files(base)
+    # Any adapter has been downloaded, so the hub is not asked for one.
     # transformers would apply an adapter that lies beside the weights, and then report on the
     # adapter's weights alone. So it is told to look for one where there is none.
     no_adapter = {"subfolder": "no-adapter"} if base.has(ADAPTER_CONFIG) else {}
@@ -100,7 +100,7 @@ def load_network(
             dtype=dtype,
             output_loading_info=True,
             ignore_mismatched_sizes=True,  # so that the report names them
-            adapter_kwargs={"local_files_only": base.offline, **no_adapter},
+            adapter_kwargs={"local_files_only": True, **no_adapter},
         )
         network = whole if used_part is None else used_part(whole)
         _require_all_weights(base.name, whole, network, report)

@@ -211,6 +211,9 @@ def explained(problem: str) -> Iterator[None]:
     except (InputError, MemoryError):
         raise
     except Exception as error:  # their errors share no base class
+        from isolingua.compute.hub import refuse_full_disk
+
+        refuse_full_disk(error)  # what these libraries write is downloads
         cause = textwrap.shorten(str(error), 400, placeholder=" ...") or type(error).__name__
         if isinstance(error, ImportError):
             cause = f"it needs a package that is not installed; install it and run again: {cause}"
@@ -264,14 +267,16 @@ def pick_device(device: "str | torch.device") -> str:
     return device if isinstance(device, str) else str(probe.device)
 
 
-def length_batches(lengths: Sequence[int], device: str) -> Iterator[np.ndarray]:
+def length_batches(
+    lengths: Sequence[int], device: str, can_pad: bool = True
+) -> Iterator[np.ndarray]:
     """Group texts of similar length into batches, longest first, and yield their indices."""
     budget = CPU_BATCH_TOKENS if device == "cpu" else GPU_BATCH_TOKENS
     order = np.argsort(-np.asarray(lengths), kind="stable")
     start = 0
     while start < len(order):
         longest = max(lengths[order[start]], 1)
-        shortest = MIN_LENGTH_RATIO * longest - 1
+        shortest = MIN_LENGTH_RATIO * longest - 1 if can_pad else lengths[order[start]]
         candidates = order[start : start + max(budget // longest, 1)]
         batch = candidates[[lengths[index] >= shortest for index in candidates]]
         yield batch

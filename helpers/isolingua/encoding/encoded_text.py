@@ -14,6 +14,7 @@ from isolingua.compute.cluster import completed
 from isolingua.compute.progress import progress
 from isolingua.encoding.encoders import encoder_from_spec
 from isolingua.encoding.interface import Encoder, Spec
+from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.encoding.vector_store import STORED_TYPE, VectorStore, sentence_key
 from isolingua.errors import InputError
 from isolingua.methods.anchor_means import sum_by_group
@@ -138,7 +139,7 @@ class EncodedText:
             # Another run on this cache may be at work on the same shard.
             with locked(self.store.path.with_name(name)):
                 if self.store.lacks(keys).any():
-                    vectors = self.encoder.encode(self._sentence_words(shard))
+                    vectors = _encode_shard(self.encoder, self._sentence_words(shard))
                     self.store.write(keys, vectors)
             yield shard
 
@@ -180,6 +181,13 @@ class EncodedText:
         return (sums / counts[:, None]).astype(np.float32)
 
 
+def _encode_shard(encoder: Encoder, sentences: list[list[str]]) -> list[np.ndarray]:
+    """Encode in `spec.precision`, even the few words for which `encode` would take float32."""
+    if isinstance(encoder, TransformerEncoder) and encoder.spec.precision == "bfloat16":
+        return [pieces.pooled() for pieces in encoder.encode_pieces(sentences)]
+    return encoder.encode(sentences)
+
+
 _worker_lock = Lock()  # torch uses all of a worker's cores for one shard
 
 
@@ -195,7 +203,7 @@ def _load_on_worker(spec: Spec, key: str) -> Encoder:
 def _encode_on_worker(spec: Spec, key: str, sentences: list[list[str]]) -> list[np.ndarray]:
     """Encode one shard, at the precision of the cache, which halves what is sent back."""
     with _worker_lock:
-        vectors = _load_on_worker(spec, key).encode(sentences)
+        vectors = _encode_shard(_load_on_worker(spec, key), sentences)
     return [rows.astype(STORED_TYPE) for rows in vectors]
 
 

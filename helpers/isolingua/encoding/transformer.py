@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 STAGE_VERSION = 1  # raise it when a change here changes the vectors
 TOP_FOUR = (-4, -3, -2, -1)  # the layers that are averaged by default
+PADDING_TOLERANCE = 1e-3  # relative; rounding in float32 stays far below it
+FEW_WORDS = 32  # so few take about as long in float32 as it takes to cast the weights
 Kept = TypeVar("Kept")
+
+# A large vocabulary takes seconds to load. Three are a source's, a target's and the aligner's.
+_load_tokenizer_once = lru_cache(maxsize=3)(load_tokenizer)
 
 
 class PieceVectors(NamedTuple):
@@ -67,8 +72,9 @@ class TransformerEncoder:
 
         quirks = checked_once(self.checkpoint, "encoder", self._check)
         self._has_fixed_weights = not quirks["changes_its_weights"]
+        self._can_pad = not quirks["sees_padding"]
         if quirks["needs_spaces"]:
-            self.tokenizer = load_tokenizer(self.checkpoint)
+            self.tokenizer = _load_tokenizer_once(self.checkpoint)
         else:
             self.tokenizer = self._prefixing_tokenizer
         self._splitter = PieceSplitter(self.tokenizer, spaced=quirks["needs_spaces"])
@@ -95,11 +101,16 @@ class TransformerEncoder:
         spaced = needs_spaces(self.checkpoint, self._prefixing_tokenizer)
         with explained(f"{self.spec.model}: cannot encode text"):
             changes = _changes_its_weights(self._loaded_network)
-        return {"needs_spaces": spaced, "changes_its_weights": changes}
+            sees_padding = _sees_padding(self._loaded_network)
+        return {
+            "needs_spaces": spaced,
+            "changes_its_weights": changes,
+            "sees_padding": sees_padding,
+        }
 
     @cached_property
     def _prefixing_tokenizer(self) -> "PreTrainedTokenizerBase":
-        return load_tokenizer(self.checkpoint, add_prefix_space=True)
+        return _load_tokenizer_once(self.checkpoint, add_prefix_space=True)
 
     @cached_property
     def _loaded_network(self) -> "PreTrainedModel":
@@ -135,19 +146,24 @@ class TransformerEncoder:
 
     def encode_pieces(self, sentences: Sequence[Sequence[str]]) -> list[PieceVectors]:
         """Give a vector to each of the first `max_pieces` pieces of each sentence."""
-        return self._encode_in_batches(sentences, lambda pieces: pieces)
+        sentences = as_word_lists(sentences)
+        return self._encode_in_batches(sentences, self.spec.precision, lambda pieces: pieces)
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """Give each word a unit vector: the mean of its pieces in `encode_pieces`."""
-        return self._encode_in_batches(sentences, PieceVectors.pooled)
+        """Give each word a unit vector: the mean of its pieces. A few words get float32."""
+        sentences = as_word_lists(sentences)
+        precision = "float32" if sum(map(len, sentences)) <= FEW_WORDS else self.spec.precision
+        return self._encode_in_batches(sentences, precision, PieceVectors.pooled)
 
     def _encode_in_batches(
-        self, sentences: Sequence[Sequence[str]], keep: Callable[[PieceVectors], Kept]
+        self,
+        sentences: Sequence[Sequence[str]],
+        precision: str,
+        keep: Callable[[PieceVectors], Kept],
     ) -> list[Kept]:
         """Encode the sentences, and return what `keep` makes of each one's piece vectors."""
         from isolingua.compute.precision import bfloat16_autocast
 
-        sentences = as_word_lists(sentences)
         if not sentences:
             return []
         split = self._splitter.split(sentences, self.max_pieces)
@@ -155,12 +171,13 @@ class TransformerEncoder:
         require_known_ids(rows, getattr(self._config, "vocab_size", None), self.spec.model)
         device = self.network.device
         # One block for all the batches, since autocast forgets its cast weights at the end of it.
-        precision: AbstractContextManager[None] = nullcontext()
-        if self.spec.precision == "bfloat16":
-            precision = bfloat16_autocast(device, cache_weights=self._has_fixed_weights)
+        autocast: AbstractContextManager[None] = nullcontext()
+        if precision == "bfloat16":
+            autocast = bfloat16_autocast(device, cache_weights=self._has_fixed_weights)
+        lengths = [len(row) for row in rows]
         kept = {}
-        with inference(device.type), precision:
-            for batch in length_batches([len(row) for row in rows], device.type):
+        with inference(device.type), autocast:
+            for batch in length_batches(lengths, device.type, self._can_pad):
                 states = self._run_network([rows[index] for index in batch])
                 for index, vectors in zip(batch, states, strict=True):
                     pieces = split[index]
@@ -202,6 +219,20 @@ def _changes_its_weights(network: "PreTrainedModel") -> bool:
         network(input_ids=ids, attention_mask=torch.ones_like(ids))
     after = [layer.weight[:1].nan_to_num() for layer in layers]
     return not all(map(torch.equal, before, after))
+
+
+def _sees_padding(network: "PreTrainedModel") -> bool:
+    """Test whether masked padding changes the other pieces' states, as in ConvBERT and FNet."""
+    import torch
+
+    ids = torch.tensor([[0, 1, 2, 3, 0, 0, 0, 0]])
+    mask = torch.tensor([[1, 1, 1, 1, 0, 0, 0, 0]])
+    with inference("cpu"):
+        alone = network(input_ids=ids[:, :4], attention_mask=mask[:, :4], output_hidden_states=True)
+        padded = network(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+    expected = alone.hidden_states[-1]
+    difference = padded.hidden_states[-1][:, : expected.shape[1]] - expected
+    return bool(difference.norm() > PADDING_TOLERANCE * expected.norm())
 
 
 def _find_text_config(config: "PreTrainedConfig", model: str) -> "PreTrainedConfig":
