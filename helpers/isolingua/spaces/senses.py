@@ -9,7 +9,6 @@ import numpy as np
 from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.errors import InputError
 from isolingua.methods import senses
-from isolingua.methods.senses import most_frequent as most_frequent
 from isolingua.spaces.matrices import as_finite_rows
 
 if TYPE_CHECKING:
