@@ -159,7 +159,7 @@ def test_a_side_in_raw_chinese_is_a_fault_only_for_tokenizers_that_need_spaces()
     raw = Corpus(["We read a book."], [CHINESE])
     assert not check_corpus(raw)
     assert not check_corpus(raw, "icu")
-    assert 'tokenizer="icu"' in check_corpus(raw, "words")[0].message
+    assert "icu tokenizer" in check_corpus(raw, "words")[0].message
     assert not check_corpus(Corpus(["We read a book."], ["我们 读 了 一本 书 。"]), "words")
 
 

@@ -61,7 +61,7 @@ def describe_duplicates(source: Sequence[str], is_duplicate: np.ndarray) -> list
     lines = np.flatnonzero(is_duplicate)
     if len(lines) < max(MIN_DUPLICATES, MIN_DUPLICATE_SHARE * len(source)):
         return []
-    counts = Counter(source[line] for line in lines)
+    counts = Counter(source[line] for line in lines.tolist())
     commonest, times = counts.most_common(1)[0]
     share = len(lines) / len(source)
     message = (
@@ -92,7 +92,7 @@ def find_untranslated_copies(
     has_letters = usable & (source.letter_hashes != 0)
     lines = np.flatnonzero(has_letters & (source.letter_hashes == target.letter_hashes))
     if len(lines) < max(MIN_GIVEN_TWICE, GIVEN_TWICE_SHARE * has_letters.sum()):
-        words = np.array([_count_translatable_words(text[line]) for line in lines])
+        words = np.array([_count_translatable_words(text[line]) for line in lines.tolist()])
         if words.sum() < max(MIN_COPIED_WORDS, MIN_COPIED_WORDS_PER_PAIR * usable.sum()):
             return []
         lines = lines[words > 0]

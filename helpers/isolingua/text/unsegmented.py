@@ -48,7 +48,7 @@ def find_unsegmented_lines(
     if is_mixed:
         message += "; other lines are in another script, so two languages may be mixed"
     if tokenizer != "icu":
-        message += '; only tokenizer="icu" splits such lines into words'
+        message += "; only the icu tokenizer splits such lines into words"
     evidence: Evidence = {"side": side, "count": len(found), "first_line": found[0] + 1}
     # A side that merely starts in another script may be sound, if the tokenizer can split it.
     faulty = np.array(found if is_minority or needs_spaces else [], dtype=np.int64)
