@@ -70,7 +70,8 @@ def link_f1(german: Path, first: Path, second: Path) -> float:
 def time_fast_align(german: Path, original: str | None) -> None:
     """One direction. Our first run may have to compile, and the best of three does not count it."""
     our_links = german.with_suffix(".ours")
-    our_seconds, megabytes = whole_process([*ISOLINGUA, german], our_links, runs=3)
+    command = [*ISOLINGUA, german, "--method", "fast_align"]
+    our_seconds, megabytes = whole_process(command, our_links, runs=3)
     report("isolingua, fast_align", our_seconds, megabytes)
     if original is None:
         return

@@ -86,7 +86,7 @@ def run(system: str, program: str, pairs: Corpus, language: str) -> Candidates:
             return run_simalign(program, pairs, path)
     if system == "fast_align":
         lower = in_lower_case(corpus)
-        return {method: il.align(lower, method, tokenizer="spaces") for method in HEURISTICS}
+        return {way: il.align(lower, way, method=system, tokenizer="spaces") for way in HEURISTICS}
     return {"defaults": il.align(corpus, method=system, tokenizer="spaces")}
 
 

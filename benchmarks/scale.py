@@ -21,10 +21,10 @@ def stages(folder: Path) -> dict[str, float]:
     options["senses"] = False
     # A first, tiny run keeps imports and compilation out of the times.
     tiny = il.read_parallel(["the house"] * 9, ["das Haus"] * 9)
-    il.plan_anchors(tiny, il.align(tiny), **options)
+    il.plan_anchors(tiny, il.align(tiny, method="fast_align"), **options)
 
     corpus, reading = timed(il.read_parallel, folder / "source", folder / "target")
-    links, aligning = timed(il.align, corpus)
+    links, aligning = timed(il.align, corpus, method="fast_align")
     _, selecting = timed(il.plan_anchors, corpus, links, **options)
     return {"read": reading, "align": aligning, "select": selecting}
 

@@ -197,7 +197,7 @@ def corpus():
 
 @pytest.fixture(scope="session")
 def links(corpus):
-    return il.align(corpus)
+    return il.align(corpus, method="fast_align")
 
 
 @pytest.fixture(scope="session")

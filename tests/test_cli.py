@@ -19,7 +19,8 @@ def test_align_prints_a_line_for_every_pair_from_one_file_or_two(write, capsys):
 
 def test_align_keeps_the_positions_of_a_file_with_markup(write, capsys):
     text = "<b> red </b> car ||| coche rojo\n" + "red ||| rojo\ncar ||| coche\n" * 5
-    assert main(["align", str(write("text", text)), "--symmetrize", "intersect"]) == 0
+    options = ["--method", "fast_align", "--symmetrize", "intersect"]
+    assert main(["align", str(write("text", text)), *options]) == 0
     assert set(capsys.readouterr().out.split("\n")[0].split()) == {"3-0", "1-1"}
 
 

@@ -61,8 +61,10 @@ def test_every_setting_has_its_own_cache_entry(empty_cache):
         {"tokenizer": "icu", "languages": ("en", "tr")},
         {"threshold": 0.1},
         {"threshold": 0.2},
-        {"method": "hmm"},
-        {"method": "hmm", "symmetrize": "intersect"},
+        {"symmetrize": "intersect"},
+        {"method": "fast_align"},
+        {"method": "fast_align", "tokenizer": "spaces"},
+        {"method": "fast_align", "threshold": 0.1},
     ]
     for setting in settings:
         il.cached_align(corpus, **setting)
@@ -136,8 +138,18 @@ def test_icu_segments_and_its_languages_are_remembered(options, tmp_path):
     loaded = il.load_aligner(tmp_path / "aligner.npz")
     assert_same(loaded.align(unlabelled, "union"), links)
     assert list(loaded.posteriors("cats", "我喜欢猫").columns) == ["我", "喜欢", "猫"]
-    with pytest.warns(il.InputWarning, match="trained on .*'en', 'zh'"):
-        loaded.align(il.Corpus(corpus.target, corpus.source, languages=("zh", "en")))
+
+
+def test_only_an_encoder_aligns_other_languages_than_its_own(text, options):
+    aligner = il.train_aligner(text, languages=("en", "de"), **options)
+    assert len(aligner.align(replace(text, languages=("eng", "de-AT"))).pair) > 0
+    for languages, advice in [(("de", "en"), "exchange its sides"), (("en", "nl"), "train one")]:
+        other = replace(text, languages=languages)
+        if options["method"] == "neural":
+            assert aligner.align(other).languages == languages
+            continue
+        with pytest.raises(il.InputError, match=f"trained on .*'en', 'de'.*{advice}"):
+            aligner.align(other)
 
 
 @pytest.mark.parametrize("method", COUNTING)
@@ -190,7 +202,7 @@ def test_the_ways_to_symmetrize_nest_and_stay_in_range(method, rows):
     [
         ({"method": "giza"}, "one of fast_align, hmm, neural"),
         ({"symmetrize": "both"}, "symmetrize must be one of forward"),
-        ({"symmetrize": "hmm"}, "say method='hmm'"),
+        ({"symmetrize": "hmm"}, "give it as the method"),
         ({"symmetrize": "union", "threshold": 0.2}, "leave out symmetrize"),
         ({"threshold": 1}, "below 1"),
         ({"threshold": float("nan")}, "below 1"),

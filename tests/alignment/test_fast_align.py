@@ -20,20 +20,20 @@ def test_links_and_tensions_are_the_original_programs(mirror, method, tensions):
     if not folder.is_dir():
         pytest.skip("needs fast_align's own links in a folder `reference` beside the mirror")
     corpus = il.read_parallel(folder / "en-nl.txt")
-    links = il.align(corpus, method, tokenizer="spaces")
+    links = il.align(corpus, method, method="fast_align", tokenizer="spaces")
     original = il.read_links(folder / f"{method}.links", corpus)
     assert il.alignment_error(links, original).aer < 0.01
     assert links.tensions == pytest.approx(tensions, abs=0.01)
 
 
-def test_it_is_the_default_and_intersects(corpus, links):
+def test_it_intersects_by_default(corpus, links):
     assert list(links) == list(il.align(corpus, "intersect", method="fast_align"))
     assert set(links.tensions) == {"forward", "reverse"}
 
 
 def test_reverse_is_forward_with_the_sides_swapped(corpus):
-    swapped = il.align(il.read_parallel(corpus.target, corpus.source), "forward")
-    reverse = il.align(corpus, "reverse")
+    swapped = il.align(il.Corpus(corpus.target, corpus.source), "forward", method="fast_align")
+    reverse = il.align(corpus, "reverse", method="fast_align")
     assert np.array_equal(reverse.source, swapped.target)
     assert np.array_equal(reverse.target, swapped.source)
 
@@ -47,6 +47,6 @@ def test_growing_takes_neighbours_and_then_links_of_free_words(write):
 
 def test_the_released_cache_key_is_kept(empty_cache):
     corpus = il.read_parallel(["a b", "a"], ["x y", "x"])
-    il.cached_align(corpus, "union")
+    il.cached_align(corpus, "union", method="fast_align")
     key = digest(1, ["a b", "a"], ["x y", "x"], "union")
     assert [path.stem for path in empty_cache.glob("links/*.npz")] == [key]

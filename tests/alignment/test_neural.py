@@ -1,5 +1,6 @@
 import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -124,6 +125,19 @@ def test_the_encoder_and_its_layers_are_part_of_the_cache_key(berts, empty_cache
     for model, layers in [(berts[0], [5]), (berts[0], [-1]), (berts[0], [1]), (berts[1], [1])]:
         il.cached_align(pair, method="neural", model=model, layers=layers)
     assert len(list(empty_cache.glob("links/*.npz"))) == 3
+
+
+@pytest.mark.slow
+def test_each_precision_has_its_cache_entry_and_opens_saved_aligners(empty_cache, monkeypatch):
+    stored = Path(__file__).with_name("format-1")
+    pair = il.Corpus(["the water"], ["das Wasser"])
+    for precision in ("float32", "bfloat16"):
+        monkeypatch.setenv("ISOLINGUA_PRECISION", precision)
+        il.cached_align(pair, method="neural", model=stored / "encoder")
+        aligner = il.load_aligner(stored / "neural.npz", model=stored / "encoder")
+        assert aligner.model.encoder.spec.precision == precision
+        assert len(aligner.align(pair, threshold=0)[0]) == 4
+    assert len(list(empty_cache.glob("links/*.npz"))) == 2
 
 
 @pytest.mark.slow

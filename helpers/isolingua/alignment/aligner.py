@@ -8,7 +8,7 @@ import numpy as np
 
 from isolingua.alignment.bitext import Bitext, split_corpus
 from isolingua.alignment.decoding import POSTERIOR
-from isolingua.alignment.methods import find_method
+from isolingua.alignment.methods import DEFAULT_METHOD, find_method
 from isolingua.alignment.model import EncoderOptions, Scheduler
 from isolingua.alignment.trained import Aligner
 from isolingua.arguments import type_checked
@@ -18,6 +18,7 @@ from isolingua.io.store import Arrays, from_json, to_json
 from isolingua.text.checks import warn_about_corpus
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Languages, Links
+from isolingua.text.words import as_given
 
 STAGE_VERSION = 1
 
@@ -33,13 +34,13 @@ def languages_for(corpus: Corpus, languages: Sequence[str | None] | None) -> Lan
 
 
 def _prepare_training_text(
-    corpus: Corpus, tokenizer: str, languages: Sequence[str | None] | None
+    corpus: Corpus, tokenizer: str | None, languages: Sequence[str | None] | None
 ) -> Bitext:
     """Tokenize a corpus. Refuse one without words, and warn of any other fault."""
     bitext = split_corpus(corpus, tokenizer, languages_for(corpus, languages))
     if not bitext.cells:
         raise InputError("the corpus has no pair with words on both sides")
-    warn_about_corpus(corpus, tokenizer)
+    warn_about_corpus(corpus, bitext.tokenizer)
     return bitext
 
 
@@ -48,8 +49,8 @@ def align(
     corpus: Corpus,
     symmetrize: str | None = None,
     *,
-    method: str = "fast_align",
-    tokenizer: str = "words",
+    method: str = DEFAULT_METHOD,
+    tokenizer: str | None = None,
     languages: Sequence[str | None] | None = None,
     threshold: float | None = None,
     model: str | Path | None = None,
@@ -65,12 +66,14 @@ def align(
         corpus: The sentence pairs.
         symmetrize: `forward` (each target word picks a source word), `reverse`, `intersect`,
             `union`, `grow-diag-final-and`, or `posterior` (the links whose mean posterior in the
-            two directions is above a threshold). The default is `intersect` for fast_align, and
-            `posterior` for the others.
-        method: `fast_align`, `hmm` (more accurate, and also needs no download) or `neural` (the
-            most accurate, even on a single pair; it needs `isolingua[models]` and an encoder).
+            two directions is above a threshold). The default is `posterior`, or for fast_align
+            `intersect`.
+        method: `hmm`; `fast_align` (the paper's, and less accurate); or `neural` (the most
+            accurate, even on a single pair; it needs `isolingua[models]` and an encoder).
         tokenizer: `words` splits off punctuation. `spaces` splits on spaces alone, as other
             aligners do. `icu` follows each language's rules, and segments Chinese or Thai.
+            The default is `words`, or `icu` if a side needs segmenting. Sentences that were given
+            as tokens keep them, and a corpus of those alone counts as `spaces`.
             Case is ignored, except by fast_align with `spaces`, and by an encoder.
         languages: The two sides' language codes, for `icu`. By default, the corpus's own.
         threshold: Keep the links that score above this, from 0 to below 1. It implies `posterior`.
@@ -83,10 +86,11 @@ def align(
     Returns:
         The links. `links[n]` lists the (source position, target position) of each link in pair n,
         counted from 0, and `links.scores` holds every link's posterior, from 0 to 1.
+        `links.tokenizer` names the tokenizer whose words the positions count.
 
     Example:
         >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
-        >>> links = il.align(il.read_parallel(rows), method="hmm")
+        >>> links = il.align(il.read_parallel(rows))
         >>> links[2]
         [(0, 1), (1, 0)]
     """
@@ -100,9 +104,9 @@ def align(
 @type_checked
 def train_aligner(
     corpus: Corpus,
-    method: str = "fast_align",
+    method: str = DEFAULT_METHOD,
     *,
-    tokenizer: str = "words",
+    tokenizer: str | None = None,
     languages: Sequence[str | None] | None = None,
     model: str | Path | None = None,
     layers: Sequence[int] | None = None,
@@ -113,7 +117,7 @@ def train_aligner(
 
     Args:
         corpus: The sentence pairs to train on.
-        method: `fast_align`, `hmm` or `neural`, as in `align`.
+        method: `hmm`, `fast_align` or `neural`, as in `align`.
         tokenizer: `words`, `spaces` or `icu`, as in `align`. The aligner keeps it.
         languages: The two sides' language codes, for `icu`. By default, the corpus's own.
         model: For `neural`, the encoder, as in `align`.
@@ -126,22 +130,23 @@ def train_aligner(
 
     Example:
         >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
-        >>> aligner = il.train_aligner(il.read_parallel(rows), "hmm")
+        >>> aligner = il.train_aligner(il.read_parallel(rows))
         >>> aligner.align(il.Corpus(["red car"], ["coche rojo"]))[0]
         [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, layers, device, scheduler)
     entry = find_method(method, options)
     bitext = _prepare_training_text(corpus, tokenizer, languages)
-    return Aligner(method, tokenizer, bitext.languages, entry.model.train(bitext, options))
+    trained = entry.model.train(bitext, options)
+    return Aligner(method, bitext.tokenizer, bitext.languages, trained)
 
 
 @type_checked
 def cached_align(
     corpus: Corpus,
     symmetrize: str | None = None,
-    method: str = "fast_align",
-    tokenizer: str = "words",
+    method: str = DEFAULT_METHOD,
+    tokenizer: str | None = None,
     *,
     languages: Sequence[str | None] | None = None,
     threshold: float | None = None,
@@ -157,7 +162,7 @@ def cached_align(
     Args:
         corpus: The sentence pairs.
         symmetrize: How to combine the two directions, as in `align`.
-        method: `fast_align`, `hmm` or `neural`, as in `align`.
+        method: `hmm`, `fast_align` or `neural`, as in `align`.
         tokenizer: `words`, `spaces` or `icu`, as in `align`.
         languages: The two sides' language codes, for `icu`. By default, the corpus's own.
         threshold: Keep the links that score above this, from 0 to below 1.
@@ -171,7 +176,7 @@ def cached_align(
 
     Example:
         >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
-        >>> il.cached_align(il.read_parallel(rows), method="hmm")[2]
+        >>> il.cached_align(il.read_parallel(rows))[2]
         [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, layers, device, scheduler)
@@ -187,11 +192,11 @@ def cached_align(
             "tensions": to_json(links.tensions),
         }
 
-    # The default aligner and tokenizer, with no threshold, add nothing to the key.
-    key_parts = [STAGE_VERSION, list(corpus.source), list(corpus.target), rule.symmetrize]
-    if (method, tokenizer) != ("fast_align", "words") or rule.symmetrize == POSTERIOR:
+    # fast_align and `words`, with no threshold, add nothing to the key.
+    key_parts = [STAGE_VERSION, as_given(corpus.source), as_given(corpus.target), rule.symmetrize]
+    if (method, bitext.tokenizer) != ("fast_align", "words") or rule.symmetrize == POSTERIOR:
         # Only the ICU tokenizer depends on the languages; under the others they are None here.
-        word_rules = [tokenizer, bitext.source.key_language, bitext.target.key_language]
+        word_rules = [bitext.tokenizer, bitext.source.key_language, bitext.target.key_language]
         key_parts += [rule.threshold, word_rules, method, entry.model.cache_key(options)]
     arrays = cached("links", digest(*key_parts), compute)
     pair, source, target = arrays["links"]

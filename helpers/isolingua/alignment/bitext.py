@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple, TypeVar
 
 import numba
@@ -19,7 +19,13 @@ from isolingua.errors import warn
 from isolingua.text.checks import sides_of
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Languages, Links
-from isolingua.text.words import Tokens, require_segmented, tokenize
+from isolingua.text.words import (
+    TokenizedSentence,
+    Tokens,
+    needs_segmenting,
+    require_segmented,
+    tokenize,
+)
 
 MAX_WORDS = 1000  # the cost of a pair is the product of its two lengths
 
@@ -47,6 +53,10 @@ class Bitext:
         return len(self.source)
 
     @property
+    def tokenizer(self) -> str:
+        return self.source.tokenizer
+
+    @property
     def languages(self) -> Languages:
         return self.source.language, self.target.language
 
@@ -63,6 +73,15 @@ class Bitext:
     def keyed(self) -> "Bitext":
         """Return the same text with each word replaced by its case-folded `word_key`."""
         return Bitext(self.source.keyed(), self.target.keyed(), self.first_pair)
+
+    def without_duplicates(self) -> "Bitext":
+        """Return the same text, but empty each pair that has the `word_key`s of an earlier one."""
+        keyed = self.keyed()
+        pairs = zip(_sentence_bytes(keyed.source), _sentence_bytes(keyed.target), strict=True)
+        _, firsts = np.unique(np.fromiter(map(hash, pairs), np.int64), return_index=True)
+        limits = np.zeros(len(self), np.int64)
+        limits[firsts] = MAX_WORDS
+        return Bitext(_truncate(self.source, limits), _truncate(self.target, limits))
 
     def part(self, first: int, last: int) -> "Bitext":
         """Return the pairs from `first` up to `last` as a block, without copying their ids."""
@@ -90,17 +109,30 @@ class Bitext:
             source,
             target,
             len(self),
-            self.source.tokenizer,
+            self.tokenizer,
             scores=scores,
             languages=self.languages,
         )
 
 
-def split_corpus(corpus: Corpus, tokenizer: str, languages: Languages) -> Bitext:
+def tokenize_sides(
+    corpus: Corpus, tokenizer: str | None, languages: Languages
+) -> tuple[Tokens, Tokens]:
+    """Tokenize the source and the target. With no tokenizer, choose the one that suits them."""
+    source, target = sides_of(corpus)
+    if tokenizer is not None:
+        return tokenize(source, tokenizer, languages[0]), tokenize(target, tokenizer, languages[1])
+    # Gold links and other aligners' links count ready tokens too, and are read as `spaces`.
+    has_tokens = all(isinstance(line, TokenizedSentence) for line in chain(source, target) if line)
+    sides = tokenize_sides(corpus, "spaces" if has_tokens else "words", languages)
+    if any(map(needs_segmenting, sides)):
+        return tokenize_sides(corpus, "icu", languages)
+    return sides
+
+
+def split_corpus(corpus: Corpus, tokenizer: str | None, languages: Languages) -> Bitext:
     """Tokenize both sides. Cut overlong sentences, and empty a pair if either side is empty."""
-    source_lines, target_lines = sides_of(corpus)
-    source = tokenize(source_lines, tokenizer, languages[0])
-    target = tokenize(target_lines, tokenizer, languages[1])
+    source, target = tokenize_sides(corpus, tokenizer, languages)
     require_segmented(source, "source")
     require_segmented(target, "target")
     too_long = np.flatnonzero(np.maximum(source.lengths, target.lengths) > MAX_WORDS)
@@ -116,6 +148,10 @@ def split_corpus(corpus: Corpus, tokenizer: str, languages: Languages) -> Bitext
 
 def _cumulative_offsets(lengths: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(lengths)])
+
+
+def _sentence_bytes(tokens: Tokens) -> Iterator[bytes]:
+    return (tokens.ids[start:end].tobytes() for start, end in pairwise(tokens.offsets))
 
 
 def _slice_sentences(tokens: Tokens, first: int, last: int) -> Tokens:

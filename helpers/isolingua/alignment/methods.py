@@ -8,6 +8,7 @@ from isolingua.alignment.model import AlignmentModel, EncoderOptions
 from isolingua.alignment.symmetrization import HEURISTICS
 from isolingua.errors import InputError
 
+DEFAULT_METHOD = "hmm"  # the most accurate that needs no download
 SYMMETRIZE = (*HEURISTICS, POSTERIOR)
 
 
@@ -26,7 +27,7 @@ class AlignerEntry(NamedTuple):
     def rule(self, symmetrize: str | None, threshold: float | None) -> Rule:
         """Check a caller's `symmetrize` and `threshold`, and fill in this aligner's defaults."""
         if symmetrize in ALIGNERS:
-            raise InputError(f"{symmetrize!r} is no way to symmetrize; say method={symmetrize!r}")
+            raise InputError(f"{symmetrize!r} is no way to symmetrize; give it as the method")
         if symmetrize is not None and symmetrize not in SYMMETRIZE:
             raise InputError(
                 f"symmetrize must be one of {', '.join(SYMMETRIZE)}, not {symmetrize!r}"
@@ -37,8 +38,8 @@ class AlignerEntry(NamedTuple):
             raise InputError(f"threshold must be at least 0 and below 1, not {threshold!r}")
         if symmetrize not in (None, POSTERIOR):
             raise InputError(
-                f"a threshold chooses the links itself, so leave out symmetrize={symmetrize!r}; "
-                "or select from its links with links.where(links.scores > threshold)"
+                f"a threshold chooses the links itself, so it cannot go with {symmetrize!r}; "
+                "leave out symmetrize or the threshold"
             )
         return Rule(POSTERIOR, float(threshold))
 
@@ -57,5 +58,5 @@ def find_method(name: str, options: EncoderOptions) -> AlignerEntry:
         raise InputError(f"method must be one of {', '.join(ALIGNERS)}, not {name!r}")
     names_encoder = options.model is not None or options.layers is not None
     if names_encoder and not ALIGNERS[name].has_encoder:
-        raise InputError(f'{name} has no encoder; `model` and `layers` are for method="neural"')
+        raise InputError(f"{name} has no encoder; a model and layers are for the method neural")
     return ALIGNERS[name]

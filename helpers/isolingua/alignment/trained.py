@@ -8,7 +8,7 @@ from isolingua.alignment.bitext import Bitext, split_corpus
 from isolingua.alignment.methods import ALIGNERS, find_method
 from isolingua.alignment.model import AlignmentModel, EncoderOptions, Scheduler
 from isolingua.arguments import type_checked
-from isolingua.errors import InputError, warn
+from isolingua.errors import InputError
 from isolingua.io.store import from_json, loading, save, to_json
 from isolingua.text.corpus import Corpus
 from isolingua.text.languages import language_of
@@ -33,14 +33,14 @@ class Aligner:
     """A trained word aligner for two languages, from `train_aligner` or `load_aligner`.
 
     Attributes:
-        method: `fast_align`, `hmm` or `neural`.
+        method: `hmm`, `fast_align` or `neural`.
         tokenizer: The tokenizer that it was trained with, and applies to new text.
         languages: The source and target language codes; None where unknown.
         model: The learned parameters.
 
     Example:
         >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
-        >>> aligner = il.train_aligner(il.read_parallel(rows), "hmm")
+        >>> aligner = il.train_aligner(il.read_parallel(rows))
         >>> aligner.posteriors("red car", "coche rojo").idxmax(axis="columns").to_dict()
         {'red': 'rojo', 'car': 'coche'}
     """
@@ -54,11 +54,19 @@ class Aligner:
         return f"Aligner({self.method}, tokenizer={self.tokenizer!r}, languages={self.languages})"
 
     def _tokenize(self, corpus: Corpus) -> Bitext:
-        """Tokenize as in training, and warn if the corpus is in other languages."""
+        """Tokenize as in training, and refuse other languages, which only an encoder knows."""
         given = corpus.languages or (None, None)
-        if any(map(_different_languages, self.languages, given)):
-            warn(f"this aligner was trained on {self.languages}, but the corpus is {given}")
-        return split_corpus(corpus, self.tokenizer, self.languages)
+        if not any(map(_different_languages, self.languages, given)):
+            return split_corpus(corpus, self.tokenizer, self.languages)
+        if ALIGNERS[self.method].has_encoder:
+            return split_corpus(corpus, self.tokenizer, given)
+        is_reversed = not any(map(_different_languages, self.languages, reversed(given)))
+        advice = (
+            "exchange its sides" if is_reversed else "train one on it, or correct its languages"
+        )
+        raise InputError(
+            f"this aligner was trained on {self.languages}, but the corpus is {given}; {advice}"
+        )
 
     @type_checked
     def align(
@@ -68,6 +76,7 @@ class Aligner:
 
         Args:
             corpus: The sentence pairs. They may have words that the training corpus lacked.
+                Other languages than its own are refused, except by `neural`.
             symmetrize: How to combine the two directions, as in `isolingua.align`.
             threshold: Keep the links that score above this, from 0 to below 1.
 
@@ -136,7 +145,7 @@ def load_aligner(
 
     Example:
         >>> rows = [("red", "rojo"), ("car", "coche"), ("red car", "coche rojo")] * 3
-        >>> il.train_aligner(il.read_parallel(rows), "hmm").save("en-es.npz")
+        >>> il.train_aligner(il.read_parallel(rows)).save("en-es.npz")
         >>> il.load_aligner("en-es.npz").align(il.Corpus(["red car"], ["coche rojo"]))[0]
         [(0, 1), (1, 0)]
     """

@@ -32,7 +32,7 @@ from isolingua.compute.progress import progress
 from isolingua.io.store import Arrays
 from isolingua.text.links import Links
 
-STAGE_VERSION = 1
+STAGE_VERSION = 2
 
 
 class Iteration(NamedTuple):
@@ -100,6 +100,8 @@ class _JointTraining:
     """The state of EM on one text: the latest expected links of each block, and their sums."""
 
     def __init__(self, bitext: Bitext) -> None:
+        # A duplicate would be evidence for its twin's links, which defeats leave-one-out counts.
+        bitext = bitext.without_duplicates()
         self.blocks = _split_into_blocks(bitext)
         self.source, self.source_forms = count_stems(bitext.source)
         self.target, self.target_forms = count_stems(bitext.target)

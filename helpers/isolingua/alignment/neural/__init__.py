@@ -24,6 +24,7 @@ from isolingua.alignment.model import AlignmentModel, EncoderOptions, Scheduler
 from isolingua.alignment.neural.similarity import Pair, encode_pairs, fit_whitening, similarity
 from isolingua.alignment.parameters import read_array
 from isolingua.compute.cluster import completed
+from isolingua.compute.locations import locate, shareable_name
 from isolingua.compute.progress import progress
 from isolingua.encoding.interface import Spec, layer_numbers
 from isolingua.errors import InputError
@@ -76,6 +77,7 @@ def _pin_encoder(
     """Find the checkpoint and choose its layers, without loading the weights."""
     require_extra("models")
     from isolingua.compute.models import find_checkpoint
+    from isolingua.compute.precision import pick_precision
 
     checkpoint = find_checkpoint(DEFAULT_MODEL if model is None else model)
     config = checkpoint.load("AutoConfig").get_text_config()
@@ -87,7 +89,8 @@ def _pin_encoder(
     if not all(isinstance(layer, Integral) for layer in layers):
         raise InputError(f"layers must be a list of whole numbers, not {layers!r}")
     numbers = layer_numbers(layers, depth, checkpoint.name)
-    spec = Spec(checkpoint.pinned_name, tuple(numbers), CONTEXT_PIECES, device)
+    precision = pick_precision(device)
+    spec = Spec(checkpoint.pinned_name, tuple(numbers), CONTEXT_PIECES, device, precision)
     return PinnedEncoder(spec, checkpoint.revision, config.hidden_size)
 
 
@@ -206,11 +209,13 @@ class Neural(AlignmentModel):
         stored = from_json(arrays["encoder"])
         if not isinstance(stored["model"], str) or not isinstance(stored["layers"], list):
             raise ValueError("its encoder has no name or no layers")
-        encoder = _pin_encoder(options.model or stored["model"], stored["layers"], options.device)
+        advice = "Give its folder as the model (--model)"
+        model = options.model or locate(stored["model"], stored["revision"], advice)
+        encoder = _pin_encoder(model, stored["layers"], options.device)
         if encoder.revision != stored["revision"]:
             raise InputError(
                 f"{encoder.spec.model} is not the encoder that this aligner was trained with; "
-                "give that one as `model`, or train again"
+                "give that one as the model (--model), or train again"
             )
         if not stored["whitened"]:
             return cls(encoder, options.scheduler)
@@ -221,11 +226,14 @@ class Neural(AlignmentModel):
     @classmethod
     def cache_key(cls, options: EncoderOptions) -> object:
         encoder = _pin_encoder(options.model, options.layers, options.device)
-        return [STAGE_VERSION, encoder.revision, encoder.spec.layers]
+        key = [STAGE_VERSION, encoder.revision, encoder.spec.layers]
+        if encoder.spec.precision != "float32":
+            key.append(encoder.spec.precision)
+        return key
 
     def arrays(self) -> Arrays:
         stored = {
-            "model": self.encoder.spec.model,
+            "model": shareable_name(self.encoder.spec.model, self.encoder.revision),
             "revision": self.encoder.revision,
             "layers": self.encoder.spec.layers,
             "whitened": self.whitening is not None,
