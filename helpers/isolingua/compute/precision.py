@@ -1,7 +1,7 @@
 """Choose the precision in which an encoder multiplies: bfloat16 where the hardware has it."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -28,7 +28,7 @@ def has_bfloat16(device: str | torch.device) -> bool:
             return False
         return torch.cuda.get_device_capability(number)[0] >= AMPERE
     # Processors with AMX have this instruction set too. Older versions of torch do not say.
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     is_native = capabilities.get("avx512_bf16", False)
     return kind == "cpu" and is_native and torch.backends.mkldnn.is_available()
 
