@@ -55,7 +55,7 @@ def compare_rates(count: int) -> None:
         (full, full_rate), (half, half_rate) = in_both(time_encoder, model, layers, sentences)
         cosines = (full * half).sum(axis=1)[full.any(axis=1)]
         rates = f"{full_rate:,.0f} -> {half_rate:,.0f} pieces a CPU second"
-        print(f"{model}: {rates}; least cosine {cosines.min():.4f}", flush=True)
+        print(f"{model}: {rates}; least cosine {cosines.min():.5f}", flush=True)
 
 
 def compare_p1(budget: int) -> None:
