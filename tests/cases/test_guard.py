@@ -51,6 +51,13 @@ def pair_of(**parameters):
     return set_up(**{"source_language": "en", "target_language": "de"} | parameters).pair()
 
 
+def test_an_aligner_is_not_saved_over_its_text(tmp_path, capsys):
+    assert main(["align", "a.en", "a.fr", "--save", "a.fr"]) == 1
+    assert "is an input" in capsys.readouterr().err
+    assert main(["align", "a.en", "a.fr", "--save", "a.fr", "--force"]) == 1
+    assert (tmp_path / "a.fr").read_text() == FRENCH
+
+
 def test_a_lexicon_is_not_saved_over_a_file_of_its_folder(write):
     write("texts/en.tsv", ENGLISH)
     french = write("texts/fr.tsv", FRENCH)

@@ -13,7 +13,7 @@ from isolingua import __version__
 from isolingua.cli.align import add_align
 from isolingua.cli.book import add_build, add_fill, add_run, add_sweep
 from isolingua.cli.lexicon import add_lexicon
-from isolingua.errors import OUT_OF_MEMORY, InputError
+from isolingua.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
 
 def parser() -> argparse.ArgumentParser:
@@ -33,10 +33,19 @@ def _print_warning(message: Warning | str, *_: object, **__: object) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
-def _describe(error: OSError) -> str:
-    """Say in one line which file failed and why, or else what to do."""
-    if error.errno == errno.ENOMEM:
+def _lacks_memory(error: BaseException | None) -> bool:
+    """Return whether an error, or one that led to it, is a lack of memory."""
+    if error is None:
+        return False
+    return is_out_of_memory(type(error).__name__, str(error)) or _lacks_memory(error.__context__)
+
+
+def _describe(error: Exception) -> str | None:
+    """Say in one line what failed and why, or what to do. Return None for a bug of ours."""
+    if _lacks_memory(error):
         return OUT_OF_MEMORY
+    if not isinstance(error, OSError):
+        return str(error) if isinstance(error, InputError) else None
     if error.filename:
         return f"{error.filename}: {error.strerror}"
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -57,14 +66,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         except BrokenPipeError:  # the reader, such as `head`, has all that it wants
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
-        except InputError as error:
-            cause = str(error)
-        except OSError as error:
+        except Exception as error:
             cause = _describe(error)
-        except MemoryError:
-            cause = OUT_OF_MEMORY
+            if cause is None:
+                raise
+            print(f"isolingua: {cause}", file=sys.stderr)
+            return 1
         except KeyboardInterrupt:
             print("isolingua: interrupted; finished work is kept", file=sys.stderr)
             return 130
-    print(f"isolingua: {cause}", file=sys.stderr)
-    return 1

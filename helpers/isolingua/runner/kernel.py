@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from isolingua.chapters.outputs import Notebook, all_outputs
-from isolingua.errors import OUT_OF_MEMORY, InputError
+from isolingua.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 from isolingua.runner.notebooks import KERNEL
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ def failure_message(notebook: Notebook) -> str | None:
     for output in all_outputs(notebook):
         if output["output_type"] == "error":
             cause = COLOUR_CODE.sub("", output["evalue"])
-            if output["ename"] == "MemoryError":
+            if is_out_of_memory(output["ename"], cause):
                 return OUT_OF_MEMORY
             return cause if output["ename"] == "InputError" else f"{output['ename']}: {cause}"
     return None
