@@ -18,6 +18,7 @@ from isolingua.cli import main
 ENGLISH = "the red house\nthe red door\nthe old house\n"
 FRENCH = "la maison rouge\nla porte rouge\nla vieille maison\n"
 LEXICON = ["lexicon", "a.en", "a.fr", "--languages", "en", "fr", "--method", "fast_align"]
+QUICK_TEXT = ["source_file=a.en", "target_file=a.fr", "vectors=false"]
 PROGRAM = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -76,9 +77,10 @@ def test_an_edited_lexicon_is_replaced_only_by_force(write, capsys):
     assert [main([*command, "--force"]), main(command)] == [0, 0]
 
 
-def test_a_folder_that_takes_no_file_is_refused_before_the_text_is_read(capsys):
-    assert main(["lexicon", "absent.en", "absent.fr", "--out", "a.en/g.csv"]) == 1
-    assert "a.en/g.csv: cannot be written" in capsys.readouterr().err
+def test_a_folder_that_takes_no_file_is_refused_before_the_work(capsys):
+    assert main(["run", "12", "--no-build", "-p", "output_folder=a.en/out", *QUICK_TEXT]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "a.en/out/glossary.xlsx: cannot be written" in line
 
 
 @pytest.mark.parametrize(
@@ -94,7 +96,7 @@ def test_a_folder_that_takes_no_file_is_refused_before_the_text_is_read(capsys):
 )
 def test_the_users_own_file_stops_the_work(command, name, write, capsys):
     own = write(name, "the user's")
-    text = ["-p", "source_file=a.en", "target_file=a.fr", "vectors=false"]
+    text = ["-p", *QUICK_TEXT]
     assert main([*command.split(), *(text if command != "build" else [])]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert name in line and "--force" in line

@@ -162,7 +162,7 @@ class AnchorSettings(AnchorOptions):
     subwords: bool | None = setting(  # type: ignore[assignment]
         None, "Pool the pieces of a split word, or leave it out. By default as `languages` says."
     )
-    stop_words: LanguageCode | list[str] | None = setting(  # type: ignore[assignment]
+    stop_words: LanguageCode | list[str] | None = setting(
         None, "Words never clustered: a list, or a language code. By default the source's."
     )
 
