@@ -15,7 +15,7 @@ from isolingua.datasets.catalogue import catalogue
 from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.download import download, download_head, fetch
 from isolingua.datasets.multiparallel import load_multiparallel
-from isolingua.io.opus import opus_pairs
+from isolingua.io.opus import stream_opus_pairs
 
 TEXT = b"A whole file of more than ten bytes.\n"
 SHA = hashlib.sha256(TEXT).hexdigest()
@@ -127,11 +127,11 @@ def test_an_opus_corpus_is_read_no_further_than_the_limit(large_opus, monkeypatc
     read = []
 
     def counted(*arguments):
-        for pair in opus_pairs(*arguments):
+        for pair in stream_opus_pairs(*arguments):
             read.append(pair)
             yield pair
 
-    monkeypatch.setattr(sentence_pairs, "opus_pairs", counted)
+    monkeypatch.setattr(sentence_pairs, "stream_opus_pairs", counted)
     assert load_corpus("un", "en", "ar", limit=2).target == ["ar Both 0", "ar Only ar 1"]
     assert len(read) == 3
 

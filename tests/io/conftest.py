@@ -36,13 +36,14 @@ def zipped():
 
 @pytest.fixture
 def workbook(tmp_path):
-    def workbook(rows, other_rows=()):
+    def workbook(rows, other_rows=(), titles=("Sheet", "Other")):
         from openpyxl import Workbook
 
         book = Workbook()
+        book.active.title = titles[0]
         for row in rows:
             book.active.append(row)
-        other = book.create_sheet("Other")
+        other = book.create_sheet(titles[1])
         for row in other_rows:
             other.append(row)
         book.save(tmp_path / "book.xlsx")

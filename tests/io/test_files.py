@@ -13,7 +13,7 @@ from xopen import xopen
 
 import isolingua as il
 from isolingua.io import files
-from isolingua.io.opus import opus_pairs
+from isolingua.io.opus import stream_opus_pairs
 from isolingua.io.text import read_texts
 from isolingua.io.vectors import read_vectors
 
@@ -158,12 +158,14 @@ def test_an_opus_zip_is_streamed(write, zipped, code):
     members[f"X.tok.{code}-en.en"] = " one &amp;\ntwo\n"
     members[f"X.tok.{code}-en.{code}"] = "eins\nzwei\n\n"
     path = write("a.zip", zipped(members))
-    assert next(opus_pairs(path, (code, "en"))) == ("eins", "one &amp;")
-    assert list(opus_pairs(path, None)) == [("one &amp;", "eins"), ("two", "zwei")]
+    assert next(stream_opus_pairs(path, (code, "en"))) == ("eins", "one &amp;")
+    assert list(stream_opus_pairs(path, None)) == [("one &amp;", "eins"), ("two", "zwei")]
 
 
 def test_a_stream_of_unequal_files_ends_in_an_error(write, zipped):
-    stream = opus_pairs(write("a.zip", zipped({"a.en": "a\nb\nc", "a.de": "x"})), ("en", "de"))
+    stream = stream_opus_pairs(
+        write("a.zip", zipped({"a.en": "a\nb\nc", "a.de": "x"})), ("en", "de")
+    )
     assert next(stream) == ("a", "x")
     with pytest.raises(il.InputError, match="have 3 and 1 lines"):
         next(stream)

@@ -242,7 +242,7 @@ def test_a_region_beside_a_bare_code_is_one_language(write):
     assert (corpus.source, corpus.languages) == (["a", "b"], ("en", "de-AT"))
 
 
-def test_two_catalogues_of_keys_are_paired_if_their_keys_agree(pairs, write):
+def test_two_catalogues_of_keys_are_paired_by_their_keys(pairs, write):
     def catalogue(language, **messages):
         entries = [f'msgid "menu.{key}"\nmsgstr "{text}"\n' for key, text in messages.items()]
         header = f'msgid ""\nmsgstr "Language: {language}"\n'
@@ -251,5 +251,12 @@ def test_two_catalogues_of_keys_are_paired_if_their_keys_agree(pairs, write):
     english = catalogue("en", open="Open", quit="Quit")
     serbian = catalogue("sr@latin", open="Otvori", quit="Izađi")
     assert pairs(english, serbian, languages=("en", "sr-Latn"))[1] == ("Quit", "Izađi")
-    with pytest.raises(il.InputError, match="has the id 'menu.quit', but 'menu.save'"):
-        pairs(english, catalogue("de", open="Öffnen", save="Sichern"), languages=("en", "de"))
+    german = catalogue("de", save="Sichern", quit="", open="Öffnen")
+    found = pairs(english, german, languages=("en", "de"))
+    assert found == [("Open", "Öffnen"), ("Quit", ""), ("", "Sichern")]
+
+
+def test_a_language_with_one_form_has_it_for_the_plural_too(pairs, write):
+    header = 'msgid ""\nmsgstr "Plural-Forms: nplurals=1; plural=0;\\n"\n\n'
+    path = write("a.po", header + 'msgid "file"\nmsgid_plural "files"\nmsgstr[0] "文件"\n')
+    assert pairs(path) == [("file", "文件"), ("files", "文件")]

@@ -6,7 +6,7 @@ import pytest
 import isolingua as il
 from isolingua.datasets.corpora import load_corpus
 from isolingua.text.corpus import Corpus
-from isolingua.text.link_checks import check_links, warn_about_links
+from isolingua.text.link_checks import check_links, refuse_mismatched_links
 from isolingua.text.links import Links
 from isolingua.text.words import TOKENIZERS, split_words, tokenize
 
@@ -55,7 +55,7 @@ def test_true_links_and_parts_of_them_are_quiet(corpus, tokenizer):
 def test_links_in_range_but_for_other_words_are_found(corpus, made, read):
     links = read_as(true_links(corpus, made), corpus, read)
     with pytest.raises(il.InputError, match=f'read by tokenizer="{read}", but fit "{made}"'):
-        warn_about_links(corpus, links)
+        refuse_mismatched_links(corpus, links)
 
 
 def test_links_out_of_range_are_counted(corpus):

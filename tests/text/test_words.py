@@ -125,7 +125,7 @@ def test_other_languages_and_tokenizers_fold_i_as_english_does():
 
 def test_unsegmented_text_is_refused_and_segmented_text_is_not():
     with pytest.raises(il.InputError, match="target text has no spaces.*segment"):
-        il.align(il.read_parallel(["We read a book"], [CHINESE]))
+        il.align(il.read_parallel(["We read a book"], [CHINESE]), tokenizer="words")
     assert len(il.align(il.read_parallel(["We read a book"], ["我们 读 了 一本 书"]))) == 1
 
 
@@ -174,3 +174,7 @@ def test_given_tokens_survive_pickling_and_the_removal_of_markup():
 )
 def test_even_short_clauses_need_segmenting(sentence, expected):
     assert needs_segmenting(tokenize([sentence])) == expected
+
+
+def test_one_line_of_short_clauses_needs_segmenting():
+    assert needs_segmenting(tokenize(["我们读书，他们写信。"]))

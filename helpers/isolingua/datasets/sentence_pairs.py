@@ -3,7 +3,6 @@
 The text keeps the little markup that it has: published results and cache keys rest on it as it is.
 """
 
-import tarfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,11 +11,12 @@ from isolingua.datasets.download import download, download_head
 from isolingua.datasets.sample import sample_table
 from isolingua.errors import InputError
 from isolingua.io.corpus import read_parallel
-from isolingua.io.opus import opus_pairs
+from isolingua.io.decoding import read_file_lines
+from isolingua.io.files import list_tar, locate_file
+from isolingua.io.opus import stream_opus_pairs
 from isolingua.text.corpus import Corpus
 
 STREAMED_PAIRS = 500_000  # where a streamed download stops, unless a limit is given
-MAX_TAR_MEMBER_BYTES = 10_000_000  # a language of FLORES-200 has under 1 MB
 
 PairStream = Iterator[tuple[str, str]]
 
@@ -83,7 +83,7 @@ def _read_stream(entry: Dataset, source: str, target: str, limit: int | None) ->
 
 def _read_opus(entry: Dataset, source: str, target: str, limit: int | None) -> PairStream:
     url = entry.url.format(pair="-".join(sorted((source, target))))
-    yield from opus_pairs(download(url, None), (source, target))
+    yield from stream_opus_pairs(download(url, None), (source, target))
 
 
 def _read_tar(entry: Dataset, source: str, target: str, limit: int | None) -> PairStream:
@@ -91,19 +91,13 @@ def _read_tar(entry: Dataset, source: str, target: str, limit: int | None) -> Pa
     if source not in entry.names or target not in entry.names:
         return
     path = download(entry.url, None)
-    wanted = [f"{entry.names[language]}.devtest" for language in (source, target)]
-    texts = {}
+    names = [f"{entry.names[language]}.devtest" for language in (source, target)]
     try:
-        with tarfile.open(path) as archive:
-            for member in archive:
-                name = Path(member.name).name
-                if name in wanted and member.size <= MAX_TAR_MEMBER_BYTES:
-                    file = archive.extractfile(member) or ()
-                    texts[name] = [line.decode("utf-8-sig").rstrip("\r\n") for line in file]
-        corpus = read_parallel(texts[wanted[0]], texts[wanted[1]])
-    except (tarfile.TarError, EOFError, KeyError, UnicodeDecodeError) as error:
+        files = {file.base_name: file for file in list_tar(locate_file(path))}
+        sides = [list(read_file_lines(files[name], None)) for name in names]
+    except (InputError, KeyError) as error:
         raise InputError(f"{path}: damaged, or lacks a language ({error}); delete it") from None
-    yield from pairs_of(corpus)
+    yield from pairs_of(read_parallel(sides[0], sides[1]))
 
 
 # Each takes the data set, the two languages and the number of pairs that will be wanted. It yields

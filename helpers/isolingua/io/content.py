@@ -45,6 +45,7 @@ class TextLines:
     texts: list[str]
     ids: list[str] | None = None  # given only for segments
     suffix: str = ""  # of the file, since only its name marks a CSV file
+    is_catalogue: bool = False  # whether the ids are the messages that the texts translate
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,7 @@ class PairOptions:
         )
 
 
-def check_language_pair(languages: Sequence[str] | None) -> tuple[str, str] | None:
-    """Return the `languages` option as a tuple, or refuse it."""
+def _check_languages(languages: Sequence[str] | None) -> tuple[str, str] | None:
     if languages is None:
         return None
     labels = as_strings("languages", languages)
@@ -160,6 +160,6 @@ def check_pair_options(
     return PairOptions(
         columns=_check_columns(columns),
         header=None if header is None else bool(header),
-        languages=check_language_pair(languages),
+        languages=_check_languages(languages),
         encodings=_check_encodings(encoding),
     )

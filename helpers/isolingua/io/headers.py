@@ -23,7 +23,9 @@ from isolingua.io.column_names import (
 from isolingua.io.content import Columns, FieldTable, PairOptions, Row, TextOptions
 from isolingua.io.tables import (
     column_values,
+    ends_as_sentence,
     find_column,
+    holds_sentences,
     list_filled_columns,
     quote_names,
     require_even_rows,
@@ -47,6 +49,19 @@ class TableLayout:
     header: Sequence[str] = ()  # its fields, in lower case
 
 
+def _are_title_rows(top: list[Row], rest: list[Row], header: bool | None) -> bool:
+    """Tell whether the rows of one cell at the top are a title, and not pairs that lack a side."""
+    last_line, last_fields = top[-1]
+    next_line, next_fields = rest[0]
+    if next_line > last_line + 1 or last_fields[0].startswith("# "):
+        return True
+    if header or len(select_text_columns(parse_names(next_fields))) > 1:
+        return True
+    first_cells = column_values(top, list_filled_columns(rest)[0])
+    are_headings = all(cell.strip() and not ends_as_sentence(cell) for cell in first_cells)
+    return are_headings and holds_sentences(rest)
+
+
 def drop_title_rows(table: FieldTable, header: bool | None) -> list[Row]:
     """Return the rows that hold anything, without the rows of one cell that make a title."""
     rows = [(number, fields) for number, fields in table.rows if any(map(str.strip, fields))]
@@ -54,13 +69,11 @@ def drop_title_rows(table: FieldTable, header: bool | None) -> list[Row]:
         raise InputError(f"{table.name}: is empty")
     if header is False or table.has_field_names:
         return rows
-    for start, (number, fields) in enumerate(rows[:_MAX_TITLE_ROWS]):
+    for start, (_, fields) in enumerate(rows[:_MAX_TITLE_ROWS]):
         cells = [field.strip() for field in fields if field.strip()]
         if len(cells) > 1:
-            is_header = start > 0 and (header or len(select_text_columns(parse_names(cells))) > 1)
-            follows_gap = start > 0 and number > rows[start - 1][0] + 1
-            follows_comment = start > 0 and rows[start - 1][1][0].startswith("# ")
-            return rows[start:] if is_header or follows_gap or follows_comment else rows
+            has_title = start > 0 and _are_title_rows(rows[:start], rows[start:], header)
+            return rows[start:] if has_title else rows
         if cells[0].lower() in ("text", "sentence") and len(list_filled_columns(rows)) == 1:
             return rows[start:]
     return rows
@@ -273,8 +286,11 @@ def _refuse_ids(rows: list[Row], index: int, where: str) -> None:
     """Refuse a table's only column if it is named `id` or the like, and holds no sentence."""
     heading, *values = [value.strip() for value in column_values(rows, index)]
     name = parse_first_row(rows)[index]
-    is_metadata = heading.lower() == "id" or (name is not None and name.holds == "metadata")
-    if is_metadata and all(value.isascii() and " " not in value for value in values):
+    # A list of words may begin with "number" or "note".
+    are_words = sum(map(str.isalpha, values)) > len(values) / 2
+    is_metadata = name is not None and name.holds == "metadata" and not are_words
+    names_ids = is_metadata or heading.lower() == "id"
+    if names_ids and all(value.isascii() and " " not in value for value in values):
         raise InputError(f"{where}: its only column, {heading!r}, holds ids and not text")
 
 

@@ -1,4 +1,4 @@
-"""Split off the ids or numbers that some files put before each sentence."""
+"""Split off the ids or numbers that some files put before each sentence, and compare them."""
 
 import re
 from collections.abc import Sequence
@@ -45,6 +45,23 @@ def split_ids(lines: TextLines) -> TextLines:
     texts = [match["text"].strip() if match else "" for match in matches]
     ids = [match["id"] if match else "" for match in matches]
     return replace(lines, texts=texts, ids=ids)
+
+
+def join_catalogues(files: Sequence[TextLines]) -> Sequence[TextLines]:
+    """Put catalogues in one order, with an empty text for each message that one of them lacks.
+
+    Any other files stay as they are, and so do catalogues in which a message occurs twice.
+    """
+    catalogues = []
+    for file in files:
+        if not file.is_catalogue or file.ids is None or len(set(file.ids)) < len(file.ids):
+            return files
+        catalogues.append(dict(zip(file.ids, file.texts, strict=True)))
+    ids = list(dict.fromkeys(message for catalogue in catalogues for message in catalogue))
+    return [
+        TextLines(file.name, [catalogue.get(message, "") for message in ids], ids)
+        for file, catalogue in zip(files, catalogues, strict=True)
+    ]
 
 
 def require_same_ids(first: TextLines, second: TextLines) -> None:

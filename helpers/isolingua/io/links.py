@@ -13,7 +13,7 @@ from isolingua.io.files import locate_file
 from isolingua.io.readers import find_plain_file
 from isolingua.io.sentences import drop_surplus_blanks
 from isolingua.text.corpus import Corpus
-from isolingua.text.link_checks import warn_about_links
+from isolingua.text.link_checks import refuse_mismatched_links
 from isolingua.text.links import Links
 from isolingua.text.words import TokenizedSentence, split_words, tokenize
 
@@ -231,5 +231,5 @@ def read_links(
     file = find_plain_file(locate_file(path), encoding, "links")
     lines = list(read_file_lines(file, encoding))
     links = parse_links(lines, file.name, corpus, base, tokenizer)
-    warn_about_links(corpus, links)
+    refuse_mismatched_links(corpus, links)
     return links

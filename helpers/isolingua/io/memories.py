@@ -123,7 +123,7 @@ def _first_variants(memory: TranslationMemory, labels: list[str]) -> list[str]:
 def select_memory_texts(memory: TranslationMemory, language: str | None) -> TextLines:
     """Select one language's first text from every unit, or an empty one where the unit lacks it.
 
-    The sources serve as ids, so that two catalogues of different messages are not paired.
+    The sources serve as ids, by which the catalogues of two languages are paired.
     """
     labels = _list_labels(memory)
     if language is None:
@@ -133,4 +133,6 @@ def select_memory_texts(memory: TranslationMemory, language: str | None) -> Text
     if not chosen:
         raise _choose_languages_error(memory.name, labels, "choose among them")
     sources = _first_variants(memory, [memory.source_label])
-    return TextLines(memory.name, _first_variants(memory, chosen), ids=sources)
+    texts = _first_variants(memory, chosen)
+    are_translations = _without(memory.source_label, chosen) == chosen
+    return TextLines(memory.name, texts, sources, is_catalogue=are_translations)

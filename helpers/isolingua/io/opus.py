@@ -1,11 +1,10 @@
 """Stream sentence pairs from an OPUS zip, which may be too large to hold in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
 from isolingua.errors import InputError
-from isolingua.io.content import check_language_pair
 from isolingua.io.decoding import read_file_lines
 from isolingua.io.files import locate_file
 from isolingua.io.folders import find_file_pair
@@ -13,7 +12,9 @@ from isolingua.io.formats.archives import read_zip
 from isolingua.io.readers import detect_format
 
 
-def opus_pairs(path: str | Path, languages: Sequence[str] | None) -> Iterator[tuple[str, str]]:
+def stream_opus_pairs(
+    path: str | Path, languages: tuple[str, str] | None
+) -> Iterator[tuple[str, str]]:
     """Yield the stripped lines of `NAME.xx-yy.xx` and `NAME.xx-yy.yy` in pairs, with markup.
 
     If one file is longer than the other, the error comes after the last pair.
@@ -22,7 +23,7 @@ def opus_pairs(path: str | Path, languages: Sequence[str] | None) -> Iterator[tu
     if detect_format(archive, None).name != "ZIP":
         raise InputError(f"{path}: is not a zip archive; if it was downloaded, delete it")
     folder = read_zip(archive, None)
-    source_file, target_file, _ = find_file_pair(folder, check_language_pair(languages))
+    source_file, target_file, _ = find_file_pair(folder, languages)
     source_lines = read_file_lines(source_file, None)
     target_lines = read_file_lines(target_file, None)
     source_count = 0

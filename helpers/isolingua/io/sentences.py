@@ -17,7 +17,7 @@ from isolingua.io.content import (
 from isolingua.io.folders import find_language_file
 from isolingua.io.formats.delimited import split_bars, split_csv, split_table, split_tsv
 from isolingua.io.headers import drop_title_rows, find_text_layout, parse_first_row
-from isolingua.io.line_ids import require_same_ids, split_ids
+from isolingua.io.line_ids import join_catalogues, require_same_ids, split_ids
 from isolingua.io.memories import select_memory_texts
 from isolingua.io.readers import read_file
 from isolingua.io.sheets import find_layouts
@@ -136,6 +136,7 @@ def of_equal_length(texts: Sequence[list[str]], names: Sequence[str]) -> list[li
 
 def line_up(files: Sequence[TextLines]) -> list[list[str]]:
     """Return each file's texts, after checking that their ids and their numbers agree."""
+    files = join_catalogues(files)
     for other in files[1:]:
         require_same_ids(files[0], other)
     return of_equal_length([file.texts for file in files], [file.name for file in files])

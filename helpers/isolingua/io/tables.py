@@ -14,6 +14,7 @@ _NOT_SENTENCES = {
     "URLs": re.compile(r"[a-z]+://\S+|www\.\S+|(?:[\w-]+\.)+[a-z]{2,}/\S*", re.IGNORECASE),
     "numbers": re.compile(r"[-+]?\d[\d.,]*"),
 }
+_SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”“»«)]*$")
 
 
 def quote_names(names: Sequence[str]) -> str:
@@ -37,6 +38,17 @@ def list_filled_columns(rows: Sequence[Row]) -> list[int]:
         for index in range(table_width(rows))
         if any(index < len(fields) and fields[index].strip() for _, fields in rows)
     ]
+
+
+def ends_as_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text.rstrip()[-5:]))
+
+
+def holds_sentences(rows: Sequence[Row]) -> bool:
+    """Tell whether two columns mostly end in a stop, as no titles, labels or lists of words do."""
+    sample = rows[:SAMPLE_ROWS]
+    pair_count = sum(sum(map(ends_as_sentence, fields)) >= 2 for _, fields in sample)
+    return pair_count > len(sample) / 2
 
 
 def find_column(names: Sequence[str], column: int | str, where: str) -> int:

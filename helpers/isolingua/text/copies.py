@@ -73,7 +73,7 @@ def describe_duplicates(source: Sequence[str], is_duplicate: np.ndarray) -> list
 
 
 def _count_translatable_words(line: str) -> int:
-    """Count the lower-case words of a line, as at least 1, or give 0 for a name or a lone word."""
+    """Count a line's lower-case words, or at least half of all. A name or a lone word gives 0."""
     words = _WORD.findall(_UNSPACED_WORD.sub(" x ", line))
     lower_case = sum(word == word.lower() for word in words)
     if len(words) < 2:

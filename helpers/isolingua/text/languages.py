@@ -168,7 +168,7 @@ def parse_language(label: str) -> LanguageTag | None:
     return _parse_code(folded) or _parse_name(folded)
 
 
-def _parse_label(label: str) -> LanguageTag | None:
+def _parse_known_label(label: str) -> LanguageTag | None:
     """Parse what is known to be a label, so that a rare code such as `hne` counts too."""
     return parse_language(label) or _parse_code(_fold(label), may_be_rare=True)
 
@@ -184,7 +184,7 @@ def language_tag(label: str) -> str:
 
     As BCP 47 advises, a language's only usual script is left out: `deu_Latn` is `de`.
     """
-    language = _parse_label(label)
+    language = _parse_known_label(label)
     if language is None:
         return label
     is_script_inferred = language.region and _fold(language.script or "") not in _fold(label)
@@ -233,13 +233,13 @@ def _distance(wanted: LanguageTag, found: LanguageTag) -> _Distance | None:
 def _rank_labels(wanted: str, labels: Iterable[str]) -> dict[str, _Distance]:
     """Return the labels that will do, each with its distance, nearest first."""
     spelling = _fold(wanted).replace("_", "-")
-    language = _parse_label(wanted)
+    language = _parse_known_label(wanted)
     distances = {}
     for label in labels:
         if _fold(label).replace("_", "-") == spelling:
             distances[label] = _Distance.SAME_SPELLING
             continue
-        found = _parse_label(label)
+        found = _parse_known_label(label)
         distance = _distance(language, found) if language and found else None
         if distance is not None:
             distances[label] = distance
@@ -274,7 +274,7 @@ def matching_labels(wanted: str, labels: Iterable[str], where: str) -> list[str]
         for label, distance in distances.items()
         if (label in nearest or distance <= _Distance.COMPATIBLE) and _script_of(label) in scripts
     ]
-    regions = {language.region for language in map(_parse_label, matching) if language}
+    regions = {language.region for language in map(_parse_known_label, matching) if language}
     if len(regions - {None}) > 1:
         raise _ambiguity_error(where, wanted, matching)
     return matching

@@ -6,6 +6,8 @@ from functools import cache
 
 import numpy as np
 
+from isolingua.text.words import UNSPACED
+
 # The kinds of mark that a translation tends to keep, each in the forms of various scripts.
 MARKS = (
     "?¿؟？\u037e",
@@ -14,14 +16,6 @@ MARKS = (
     "()[]（）",
     ":：",
     '"“”„«»「」',
-)
-# Thai and Lao, Myanmar, Khmer, kana, and Han.
-_UNSPACED_RANGES = (
-    (0x0E00, 0x0EFF),
-    (0x1000, 0x109F),
-    (0x1780, 0x17FF),
-    (0x3040, 0x30FF),
-    (0x3400, 0x9FFF),
 )
 _UNSPACED_BIT = len(MARKS)
 _BLOCK = 512  # lines whose characters are held as one array
@@ -63,8 +57,8 @@ def _character_bits() -> np.ndarray:
     table = np.zeros(0x10000, dtype=np.uint8)
     for number, characters in enumerate(MARKS):
         table[[ord(character) for character in characters]] = 1 << number
-    for first, last in _UNSPACED_RANGES:
-        table[first : last + 1] = 1 << _UNSPACED_BIT
+    unspaced = UNSPACED.findall("".join(map(chr, range(len(table)))))
+    table[list(map(ord, unspaced))] = 1 << _UNSPACED_BIT
     return table
 
 

@@ -245,7 +245,8 @@ def check_links(corpus: Corpus, links: Links) -> Findings:
     return Findings(len(corpus), (finding,) if finding else ())
 
 
-def warn_about_links(corpus: Corpus, links: Links) -> None:
+def refuse_mismatched_links(corpus: Corpus, links: Links) -> None:
     """Raise an `InputError` if `check_links` finds that the links join the wrong words."""
-    for finding in check_links(corpus, links):
-        raise InputError(str(finding))
+    findings = check_links(corpus, links)
+    if findings:
+        raise InputError(str(findings[0]))

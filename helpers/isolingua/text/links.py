@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -107,24 +108,10 @@ class Links:
             A line such as `0-0 1-2` for each sentence pair, without a line ending.
         """
         bounds = self.pair.searchsorted(np.arange(self.pairs + 1))
-        width = int(self.target.max(initial=0)) + 1
-        link_texts = _LinkTexts(width)
+        format_link = cache("{}-{}".format)  # few distinct links occur
         for first in range(0, self.pairs, _PAIRS_AT_ONCE):
             edges = bounds[first : first + _PAIRS_AT_ONCE + 1]
             part = slice(edges[0], edges[-1])
-            cells = self.source[part].astype(np.int64) * width + self.target[part]
-            texts = list(map(link_texts.__getitem__, cells.tolist()))
+            texts = list(map(format_link, self.source[part].tolist(), self.target[part].tolist()))
             for start, end in pairwise((edges - edges[0]).tolist()):
                 yield " ".join(texts[start:end])
-
-
-class _LinkTexts(dict[int, str]):
-    """A cache of the text `i-j`, by `i * width + j`. Few occur, so each is formatted once."""
-
-    def __init__(self, width: int) -> None:
-        self.width = width
-
-    def __missing__(self, cell: int) -> str:
-        source, target = divmod(cell, self.width)
-        self[cell] = f"{source}-{target}"
-        return self[cell]

@@ -31,8 +31,8 @@ _DOTLESS_I_SHARE = 0.05  # of the distinct words; Turkish has ı in about a thir
 
 # Segmented Thai has words of about 4 characters and Chinese of 2; clauses are far longer.
 MAX_MEAN_WORD_LENGTH = 8
-# ICU cuts the words of segmented text into 1.1 to 1.3 parts, and even short clauses into more.
-_MAX_PARTS_PER_WORD = 2
+# ICU cuts the words of segmented text into 1.1 to 1.3 parts, and even short clauses into this many.
+_MIN_PARTS_PER_CLAUSE = 2
 _OPENING_WORDS = 20_000  # judged apart too, since only the start of a long text may be unsegmented
 # Texts that are split, and expanded, at a time. Both bound the memory of the work.
 _SPLIT_BLOCK = 256
@@ -324,7 +324,7 @@ def needs_segmenting(tokens: Tokens) -> bool:
     if runs[opening].sum() <= sum(map(len, words)) / 2:
         return False
     unspaced = [word for word in words if UNSPACED.search(word)]
-    return len(tokenize(unspaced, "icu").ids) > _MAX_PARTS_PER_WORD * len(unspaced)
+    return len(tokenize(unspaced, "icu").ids) >= _MIN_PARTS_PER_CLAUSE * len(unspaced)
 
 
 def require_segmented(tokens: Tokens, side: str) -> None:

@@ -53,9 +53,12 @@ def _read_label(catalogue: polib.POFile, field: str) -> str | None:
 
 def _find_plural_forms(catalogue: polib.POFile, name: str) -> tuple[int, int]:
     """Return the indices of the singular and a plural. Arabic's first form, say, is for zero."""
-    if all(len(entry.msgstr_plural) <= 2 for entry in catalogue):
-        return 0, 1
     rule = _PLURAL_RULE.search(catalogue.metadata.get("Plural-Forms", ""))
+    form_count = max((len(entry.msgstr_plural) for entry in catalogue), default=0)
+    if form_count == 1 and rule and rule[1].strip() == "0":  # as in Chinese or Japanese
+        return 0, 0
+    if form_count <= 2:
+        return 0, 1
     try:
         form_for_count = gettext.c2py(rule[1] if rule else "")
         return form_for_count(1), form_for_count(_PLURAL_COUNT)

@@ -19,7 +19,7 @@ _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def is_tmx(start: FileStart) -> bool:
-    root = find_xml_root(start.text, own_tags=("tmx",))
+    root = find_xml_root(start.text)
     return root is not None and root.name == "tmx"
 
 

@@ -28,7 +28,7 @@ Segment = tuple[Element, Element, list[Element]]  # a source, its target, and Tr
 
 
 def is_xliff(start: FileStart) -> bool:
-    root = find_xml_root(start.text, own_tags=("xliff",))
+    root = find_xml_root(start.text)
     return root is not None and root.name == "xliff"
 
 

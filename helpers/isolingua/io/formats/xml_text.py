@@ -19,6 +19,7 @@ _ROOT = re.compile(
     r"<(?:[\w.-]+:)?(?P<name>[\w.-]+)",
     re.IGNORECASE | re.DOTALL,
 )
+_MEMORY_ROOTS = ("tmx", "xliff")  # no sentence opens with these
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 # XML may be in UTF-16 without a byte-order mark. Its first "<" then gives the order.
 _UTF16_STARTS = {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
@@ -54,18 +55,15 @@ class XmlRoot:
         return "<?xml" in self.prolog or "<!doctype" in self.prolog
 
 
-def find_xml_root(text: str, own_tags: tuple[str, ...] = ()) -> XmlRoot | None:
-    """Return the tag that a text opens with, unless its line seems to be a sentence pair.
-
-    `own_tags` are names that no sentence opens with, so they count on any line.
-    """
+def find_xml_root(text: str) -> XmlRoot | None:
+    """Return the tag that a text opens with, unless its line seems to be a sentence pair."""
     match = _ROOT.match(text)
     if match is None:
         return None
     root = XmlRoot(match["name"].lower(), match["prolog"].lower())
     rest_of_line = text[match.end() :].partition("\n")[0].strip()
     is_pair = "|||" in rest_of_line or "\t" in rest_of_line
-    if is_pair and not root.is_declared and root.name not in own_tags:
+    if is_pair and not root.is_declared and root.name not in _MEMORY_ROOTS:
         return None
     return root
 
