@@ -30,6 +30,7 @@ from .lexicon.glossary import Lexicon as Lexicon
 from .lexicon.loading import load_lexicon as load_lexicon
 from .lm.checkpoints import TrainedModel as TrainedModel
 from .lm.difficulty import language_difficulty as language_difficulty
+from .lm.gap import LanguageGap as LanguageGap
 from .lm.language_comparison import compare_languages as compare_languages
 from .lm.language_comparison import metric_intervals as metric_intervals
 from .lm.logprobs import scores_from_logprobs as scores_from_logprobs
@@ -41,7 +42,6 @@ from .lm.paraphrases import consistency as consistency
 from .lm.paraphrases import flip_rate as flip_rate
 from .lm.paraphrases import within_share as within_share
 from .lm.recipe import Recipe as Recipe
-from .lm.references import LanguageGap as LanguageGap
 from .lm.references import inconsistency_curve as inconsistency_curve
 from .lm.references import language_gap as language_gap
 from .lm.scoring import forget_model as forget_model

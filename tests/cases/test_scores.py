@@ -258,3 +258,15 @@ def test_a_servers_unknown_token_voids_its_text():
     scores = il.scores_from_logprobs(["Say สวัสดี"], [prompt_logprobs("Say", " ", "<unk>")])
     assert scores["unknown"].tolist() == [1]
     assert scores["bpc"].isna().all()
+
+
+def test_a_line_break_that_is_spelt_as_a_byte_fits_an_ascii_text():
+    answer = prompt_logprobs("▁Good", "<0x0A>", "day")
+    assert il.scores_from_logprobs(["Good\nday"], [answer]).attrs["start_token"] == "given"
+    with pytest.raises(il.InputError, match="but its text is"):
+        il.scores_from_logprobs(["Good\nnight"], [answer])
+
+
+def test_consistency_leaves_out_a_row_with_pandas_own_missing_value():
+    paraphrases = pd.DataFrame([[1, 3], [None, 3]], dtype="Float64")
+    assert il.consistency([2, 2], paraphrases).rows == 1

@@ -103,7 +103,7 @@ def test_the_share_within_rows_is_the_planted_one(k):
         (il.compare_languages, [{"en": [1.5]}], r"scores\['en'\] must be the DataFrame"),
         (il.metric_intervals, [{"de": rows([1], 1)}], "'en' is not among de"),
         (il.consistency, [[1, 2], [[1, 2]]], r"shapes \(n,\) and \(n, k\)"),
-        (il.consistency, ["en", "de"], "needs rows of scores"),
+        (il.consistency, ["en", "de"], "`reference` must hold numbers"),
         (il.flip_rate, [[0], [[1, 2]], "all"], "must be a whole number"),
         (il.flip_rate, [[0], [[1, 2]], 0], "1 or more"),
         (il.within_share, [3], "needs shapes"),

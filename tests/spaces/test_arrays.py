@@ -86,3 +86,16 @@ def test_csls_is_the_brute_force_one_at_any_block_size(block, k):
         best_five = sorted(expected, key=expected.get, reverse=True)[:5]
         assert list(words[row]) == best_five
         assert np.allclose(scores[row], [expected[word] for word in best_five])
+
+
+def test_an_index_of_whole_numbers_scores_as_one_of_floats():
+    axes = [[1, 0], [0, 1]]
+    assert il.Index(["a", "b"], axes, axes).scores(axes).tolist() == [[1, -1], [-1, 1]]
+
+
+@pytest.mark.parametrize("side", ["vectors", "sources"])
+def test_an_index_refuses_a_nan_which_would_spoil_every_score(side):
+    arrays = {"vectors": np.eye(2), "sources": np.eye(2)}
+    arrays[side][1] = np.nan
+    with pytest.raises(il.InputError, match="row 1 is not finite"):
+        il.Index(["a", "b"], **arrays)

@@ -3,6 +3,7 @@ import pytest
 
 import isolingua as il
 from isolingua.spaces.context import from_monolingual, in_context, sentence_vectors
+from isolingua.text.words import TokenizedSentence
 
 
 def test_translation_in_context_uses_that_sentence_even_a_long_one(mapping):
@@ -51,3 +52,11 @@ def test_the_target_encoder_is_that_of_the_target_anchors(mapping):
     assert mapping.map_target(y).shape == (1, mapping.matrix.shape[1])
     with pytest.raises(il.InputError, match="width 32, not 24"):
         mapping.map_source(y)
+
+
+@pytest.mark.parametrize("token", ["old river", "river.bank"])
+def test_a_given_token_is_found_though_the_tokenizer_would_split_it(mapping, token):
+    encoder = mapping.source_encoder
+    sentences = [TokenizedSentence(["the", token])]
+    expected = from_monolingual(encoder, [token], sentences).array
+    assert np.allclose(in_context(encoder, [token], sentences), expected)

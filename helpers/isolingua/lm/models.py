@@ -171,9 +171,7 @@ class ModelObject(LanguageModel):
 
     @property
     def tokenizer(self) -> "PreTrainedTokenizerBase":
-        if not self.model.name_or_path:
-            raise InputError("this model object names no tokenizer; pass one as `tokenizer`")
-        return as_tokenizer(self.model.name_or_path)
+        return as_tokenizer(self.model)
 
     @property
     def can_batch(self) -> bool:

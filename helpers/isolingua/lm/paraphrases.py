@@ -7,7 +7,7 @@ import numpy as np
 
 from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError
-from isolingua.lm.inputs import require_same_ids
+from isolingua.lm.inputs import as_paired_scores, as_scores
 from isolingua.methods.consistency import (
     chance_inconsistency,
     corpus_flip_rate,
@@ -140,31 +140,19 @@ def within_share(values: "ArrayLike") -> float:
         >>> il.within_share([[0, 2], [2, 4], [4, 6]])
         0.4
     """
-    values = _as_numbers(values)
-    no_reference = np.zeros(values.shape[:1])
-    _, values = _complete_rows(no_reference, values)
-    return within_row_share(values)
-
-
-def _as_numbers(scores: "ArrayLike") -> np.ndarray:
-    try:
-        return np.asarray(scores, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError("needs rows of scores, such as the column `bpc` of score()") from None
+    table = as_scores("values", values)
+    no_reference = np.zeros(table.shape[:1])
+    _, table = _complete_rows(no_reference, table)
+    return within_row_share(table)
 
 
 def _complete_rows(
     reference: "ArrayLike", paraphrases: "ArrayLike"
 ) -> tuple[np.ndarray, np.ndarray]:
     """Check the shapes, and keep the rows in which every score is finite."""
-    vector = _as_numbers(reference)
-    table = _as_numbers(paraphrases)
-    if vector.ndim != 1 or table.ndim != 2 or len(vector) != len(table) or table.shape[1] < 2:
-        raise InputError(
-            "needs shapes (n,) and (n, k) with k of 2 or more, "
-            f"not {vector.shape} and {table.shape}"
-        )
-    require_same_ids({"the reference": reference, "the paraphrases": paraphrases})
+    vector, table = as_paired_scores(reference, "paraphrases", paraphrases)
+    if table.shape[1] < 2:
+        raise InputError(f"needs 2 or more paraphrases of each sentence, not {table.shape[1]}")
     is_complete = np.isfinite(vector) & np.isfinite(table).all(axis=1)
     if not is_complete.any():
         raise InputError(

@@ -9,7 +9,7 @@ import pandas as pd
 from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError, warn
 from isolingua.lm.gap import LanguageGap
-from isolingua.lm.inputs import require_same_ids
+from isolingua.lm.inputs import as_paired_scores, require_same_ids
 from isolingua.methods.consistency import (
     chance_inconsistency,
     mean_share_interval,
@@ -28,32 +28,12 @@ MIN_ROWS_FOR_COPY = 10
 SPARSE_SHARE = 0.1
 
 
-def _as_scores(name: str, scores: "ArrayLike") -> np.ndarray:
-    """Convert scores to floats, with NaN for a missing one; refuse text and infinities."""
-    try:
-        if isinstance(scores, pd.Series | pd.DataFrame):
-            scores = scores.astype(float)
-        numbers = np.array(scores, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError(
-            f"`{name}` must hold numbers, such as the `bpc` of score(), in rows of one length; "
-            "mark a missing one with NaN"
-        ) from None
-    if np.isinf(numbers).any():
-        raise InputError(f"`{name}` holds an infinite score; mark a missing one with NaN")
-    return numbers
-
-
 def _subtract_reference(reference: "ArrayLike", translations: "ArrayLike") -> np.ndarray:
-    """Check the shapes, and subtract each sentence's reference score from its translations'."""
-    vector = _as_scores("reference", reference)
-    table = _as_scores("translations", translations)
-    if vector.ndim != 1 or table.ndim != 2 or len(vector) != len(table):
-        raise InputError(
-            "needs one score a sentence, shape (n,), and those of its k translations, "
-            f"shape (n, k), not {vector.shape} and {table.shape}"
-        )
-    require_same_ids({"`reference`": reference, "`translations`": translations})
+    """Subtract each sentence's reference score from its translations'. Refuse an infinite one."""
+    vector, table = as_paired_scores(reference, "translations", translations)
+    for name, scores in (("reference", vector), ("translations", table)):
+        if np.isinf(scores).any():
+            raise InputError(f"`{name}` holds an infinite score; mark a missing one with NaN")
     return table - vector[:, None]
 
 

@@ -85,7 +85,7 @@ class Scorer:
                 f"{self.model.name}: {unknown.sum():,} unknown tokens in "
                 f"{np.count_nonzero(unknown):,} of {len(texts):,} texts, first in texts[{first}], "
                 f"{texts[first][:40]!r}. What the tokenizer cannot read would look too easy, so "
-                "the scores of these texts are void (NaN), and so is any total of them"
+                "score() makes these texts void (NaN), and any total of them"
             )
         return tokens, unknown
 

@@ -48,7 +48,9 @@ def first_token_is_scored(spellings: list[Any], text: str) -> bool | None:
     if spelled in forms:
         return True
 
-    has_pieces = not text.isascii() or any(token in UNKNOWN_TOKENS for token in spellings)
+    # In ASCII an empty spelling hides nothing, but a line break may still be spelt <0x0A>.
+    has_unspelled = any(_UNSPELLED.fullmatch(token) for token in spellings if token)
+    has_pieces = has_unspelled or not text.isascii()
     pattern = "".join(map(_as_pattern, spellings)) if has_pieces else glob.escape(spelled)
     if not any(fnmatchcase(form, f"*{pattern}") for form in forms):
         raise InputError(f"scores {''.join(spellings)[:60]!r}, but its text is {text[:60]!r}")

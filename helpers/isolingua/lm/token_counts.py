@@ -53,7 +53,7 @@ def as_tokenizer(source: Any) -> "PreTrainedTokenizerBase":
         return as_tokenizer(source.tokenizer)
     if hasattr(source, "name_or_path"):
         if not source.name_or_path:
-            raise InputError("this model object names no tokenizer; pass the tokenizer itself")
+            raise InputError("this model object names no tokenizer; pass one as `tokenizer`")
         return as_tokenizer(source.name_or_path)
     raise InputError(
         "tokenizer must be a name, a folder, or a tokenizer or model of transformers, "

@@ -90,15 +90,10 @@ def _count_language(
 
 def _as_lines(column: Iterable[str], name: str) -> list[str]:
     """Return one language's texts as strings. A table's missing cell is an empty text."""
-    if isinstance(column, str):
+    if isinstance(column, str | Mapping | pd.DataFrame) or not isinstance(column, Iterable):
+        found = "one string" if isinstance(column, str) else f"a {type(column).__name__}"
         raise InputError(
-            f"{name} must be a list of texts, not one string or a file's name; "
-            "read_texts() reads them from files"
-        )
-    if isinstance(column, Mapping | pd.DataFrame) or not isinstance(column, Iterable):
-        raise InputError(
-            f"{name} must be a list of texts, not a {type(column).__name__}; "
-            "read_texts() reads them from files"
+            f"{name} must be a list of texts, not {found}; read_texts() reads them from files"
         )
     cells = pd.Series(list(column), dtype=object)
     return compose(as_texts(name, cells.where(cells.notna(), "")))

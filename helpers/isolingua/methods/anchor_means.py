@@ -1,7 +1,8 @@
 """Anchors: the mean of a word's contextual vectors (Xu and Koehn 2021, sections 3.2 and 3.3).
 
 An encoder gives a word another vector in every sentence. A link joins one such occurrence to an
-occurrence in the translation, so it is a pair of vectors (u, v). With L_i the links of word i,
+occurrence in the translation, so it is a pair of vectors (u, v), each scaled to unit norm (section
+4.1). With L_i the links of word i,
 
     x_i = (1 / |L_i|) Σ_{(u, v) in L_i} u        y_i = (1 / |L_i|) Σ_{(u, v) in L_i} v
 

@@ -70,25 +70,24 @@ def _load_encoders(
 
 
 def _check_inputs(
-    corpus: Corpus, links: Links, encoders: Sequence[Encoder], allow_swapped: bool
-) -> Screening:
-    """Find the pairs to leave out, and refuse encoders in the wrong order."""
-    languages = links.languages if any(links.languages) else None
+    corpus: Corpus,
+    links: Links,
+    encoders: Sequence[Encoder],
+    options: AnchorOptions,
+    allow_swapped: bool,
+) -> tuple[Screening, AnchorOptions]:
+    """Find the pairs to leave out, refuse swapped encoders, and settle the default stop words."""
+    languages = links.languages if any(links.languages) else corpus.languages
+    rules = rules_for_links(corpus, links)
     screening = screen_corpus(corpus, links.tokenizer, languages)
     if not allow_swapped:
-        require_order(corpus, encoders, rules_for_links(corpus, links))
+        require_order(corpus, encoders, rules)
     if screening.left_out.keys() - {"duplicates"}:  # which every real corpus has
         warn("; ".join(left_out_notes(left_out_report(screening))))
-    return screening
-
-
-def _with_stop_words(options: AnchorOptions, corpus: Corpus, links: Links) -> AnchorOptions:
-    """Settle the default stop words by the source's language."""
-    if options.stop_words is not None:
-        return options
-    language = links.languages[0] or (corpus.languages[0] if corpus.languages else None)
-    rules, _ = rules_for_links(corpus, links)
-    return options.changed(stop_words=default_stop_words(corpus.source, language, rules))
+    if options.stop_words is None:
+        language = languages[0] if languages else None
+        options = options.changed(stop_words=default_stop_words(corpus.source, language, rules[0]))
+    return screening, options
 
 
 @_check_arguments
@@ -161,8 +160,7 @@ def plan_anchors(
         seed=seed,
     )
     encoders = _load_encoders(source_model, target_model, options, device)
-    screening = _check_inputs(corpus, links, encoders, allow_swapped)
-    options = _with_stop_words(options, corpus, links)
+    screening, options = _check_inputs(corpus, links, encoders, options, allow_swapped)
     return Plan(corpus, links, encoders, options, screening)
 
 
@@ -258,8 +256,7 @@ def build_anchors(
         raise InputError(f"`scheduler` must be a Dask client or an address, not {found}")
     encoders = _load_encoders(source_model, target_model, options, device)
     source_rules, target_rules = rules_for_links(corpus, links)
-    screening = _check_inputs(corpus, links, encoders, allow_swapped)
-    options = _with_stop_words(options, corpus, links)
+    screening, options = _check_inputs(corpus, links, encoders, options, allow_swapped)
 
     settings = options.model_dump()
     settings["source_model"] = encoders[0].name

@@ -40,20 +40,22 @@ def _word_rules(encoder: Encoder, tokenizer: str | None, language: str | None) -
 def _find_word(word: str, tokens: list[str], rules: WordRules) -> range | None:
     """Return the positions of the tokens of the word's first occurrence, or None."""
     keys = rules.keys(tokens)
-    wanted = rules.split(rules.key(word))
+    key = rules.key(word)
+    wanted = rules.split(key)
     if not wanted:
         return None
     for start in range(len(keys)):
         if keys[start : start + len(wanted)] == wanted:
             return range(start, start + len(wanted))
-    if not rules.language_aware:
-        return None
-    # A script without spaces may be segmented one way in a sentence, and another in a lone word.
-    letters = "".join(wanted)
-    for start in range(len(keys)):
-        for stop in range(start + 1, min(start + len(letters), len(keys)) + 1):
-            if "".join(keys[start:stop]) == letters:
-                return range(start, stop)
+    if rules.language_aware:
+        # A script without spaces may be segmented one way in a sentence, and another in a word.
+        letters = "".join(wanted)
+        for start in range(len(keys)):
+            for stop in range(start + 1, min(start + len(letters), len(keys)) + 1):
+                if "".join(keys[start:stop]) == letters:
+                    return range(start, stop)
+    if key in keys:  # a sentence that was given as tokens may have one that the tokenizer splits
+        return range(keys.index(key), keys.index(key) + 1)
     return None
 
 

@@ -25,9 +25,9 @@ def as_matrix(x: "ArrayLike", width: int | None = None) -> np.ndarray:
     return matrix
 
 
-def as_finite_rows(x: "ArrayLike") -> np.ndarray:
+def as_finite_rows(x: "ArrayLike", width: int | None = None) -> np.ndarray:
     """Convert to a matrix that is finite and not empty: float32 if it came so, else float64."""
-    rows = as_matrix(x)
+    rows = as_matrix(x, width)
     if not rows.size:
         raise InputError(f"expected numbers with one row a word, not the shape {rows.shape}")
     faulty = np.flatnonzero(~np.isfinite(rows).all(axis=1))

@@ -8,7 +8,7 @@ import numpy as np
 from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError
 from isolingua.methods.csls import BLOCK, NEIGHBOURS, csls, hubness, mean_of_largest, row_blocks
-from isolingua.spaces.matrices import as_matrix
+from isolingua.spaces.matrices import as_finite_rows, as_matrix
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -58,14 +58,14 @@ class Index:
         k: int = NEIGHBOURS,
         block: int = BLOCK,
     ) -> None:
-        vectors = as_matrix(vectors)
-        if isinstance(labels, str) or len(labels) != len(vectors) or not len(vectors):
+        vectors = as_finite_rows(vectors)
+        if isinstance(labels, str) or len(labels) != len(vectors):
             raise InputError(f"`labels` must list a word for each of the {len(vectors):,} vectors")
         require_at_least("k", k, 1)
         require_at_least("block", block, 1)
         self.k = k
         self.block = block
-        self.sources = None if sources is None else as_matrix(sources, width=vectors.shape[1])
+        self.sources = None if sources is None else as_finite_rows(sources, vectors.shape[1])
         self.columns = {word: column for column, word in enumerate(dict.fromkeys(labels))}
         self.words = np.array(list(self.columns), dtype=object)
 

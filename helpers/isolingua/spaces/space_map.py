@@ -195,8 +195,6 @@ class SpaceMap:
         protocol = protocol or self.default_protocol
         require("protocol", protocol, PROTOCOLS)
         require("retrieval", retrieval, RETRIEVALS)
-        if k < 1:
-            raise InputError(f"CSLS needs at least one neighbour, not {k}")
         if protocol != self.default_protocol:
             self.anchors.require_links(f"the protocol {protocol!r}")
         if protocol not in ("linked", self.default_protocol):
