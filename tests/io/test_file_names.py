@@ -55,3 +55,8 @@ def test_labels_that_the_names_contradict(source, target, languages):
 def test_a_rare_code_counts_where_its_neighbours_have_a_language():
     names = ["talks_en.txt", "talks_hne.txt", "talks_no.txt", "x.mey.txt", "word_map.txt"]
     assert label_file_names(names) == ["en", "hne", "no", "mey", None]
+
+
+def test_a_word_that_both_names_share_is_no_language():
+    assert languages_of_files("my.src.txt", "my.de.txt", None) is None
+    assert languages_of_files("talks.my", "talks.de", None) == ("my", "de")

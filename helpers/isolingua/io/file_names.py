@@ -113,12 +113,18 @@ def _require_agreement(path: str | Path, language: str, other_language: str) -> 
         )
 
 
+def _shares_doubtful_label(path: str | Path, other: str | Path) -> bool:
+    """Test whether a label is only a word that both names have, as `my` is in my.src and my.de."""
+    label = find_language_label(PurePath(path).name) or ""
+    return bool(_DOUBTFUL.fullmatch(label)) and label in PurePath(other).name.split(".")
+
+
 def languages_of_files(
     source: str | Path, target: str | Path, languages: tuple[str, str] | None
 ) -> tuple[str, str] | None:
     """Return `languages` unless the names contradict them; by default, the names' own two."""
-    source_tag = file_language(source)
-    target_tag = file_language(target)
+    source_tag = None if _shares_doubtful_label(source, target) else file_language(source)
+    target_tag = None if _shares_doubtful_label(target, source) else file_language(target)
     if source_tag == target_tag:  # whatever the names share, it does not tell the sides apart
         return languages
     if languages is None:
