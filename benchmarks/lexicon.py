@@ -20,7 +20,7 @@ import isolingua as il
 from isolingua.datasets.catalogue import dataset
 from isolingua.lexicon.headwords import term_key
 
-PARTS = ("hmm", "neural", "terms", "eflomal", "word2word", "time", "scale")
+PARTS = ("hmm", "neural", "terms", "eflomal", "word2word", "time")
 MOST_CONFIDENT = 500
 WORD2WORD = Path(__file__).with_name("lexicon_word2word.py")
 
@@ -93,7 +93,7 @@ def write_text(folder: Path, language: str, share: float = 1) -> None:
     corpus = corpus_of(language)
     sides = []
     for code, lines in (("en", corpus.source), (language, corpus.target)):
-        lines = list(lines)[:: round(1 / share)] if share < 1 else list(lines) * round(share)
+        lines = list(lines)[:: round(1 / share)]
         (folder / f"text.{code}").write_text("\n".join(lines) + "\n", encoding="utf-8")
         if share == 1:
             sides.append([" ".join(il.split_words(line, "icu", code)) for line in lines])
@@ -170,15 +170,11 @@ def time_ours(folder: Path, share: float, runs: int = 1) -> tuple[float, float]:
     return whole_process([*command, "--out", folder / "lexicon.tsv"], folder / "log", runs)
 
 
-def time_german(scale: bool) -> None:
+def time_german() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         report("a tenth of the text", *time_ours(folder, 0.1, runs=2))  # the first may compile
-        seconds, megabytes = time_ours(folder, 1)
-        report("isolingua lexicon, de", seconds, megabytes)
-        if scale:
-            longer, megabytes = time_ours(folder, 10)
-            report("ten copies of the text", longer, megabytes, f"{longer / seconds:.1f} times")
+        report("isolingua lexicon, de", *time_ours(folder, 1))
 
 
 def main() -> None:
@@ -196,8 +192,8 @@ def main() -> None:
     word2word = arguments.word2word if "word2word" in arguments.only else None
 
     # The timed processes come first, while this one is small: a child's peak includes its parent.
-    if "time" in arguments.only or "scale" in arguments.only:
-        time_german("scale" in arguments.only)
+    if "time" in arguments.only:
+        time_german()
     if eflomal or word2word:
         for language in arguments.languages:
             run_peers(language, arguments.part, eflomal, word2word)

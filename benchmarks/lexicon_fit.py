@@ -18,8 +18,8 @@ import isolingua as il
 from isolingua.alignment.model import EncoderOptions
 from isolingua.lexicon import confidence
 from isolingua.lexicon.building import link_corpus
-from isolingua.lexicon.candidates import collect_candidates
 from isolingua.lexicon.linked_text import LinkedText
+from isolingua.lexicon.phrase_extraction import index_links
 
 FITTED_ON = ("de", "fr")
 STORED = Path(confidence.__file__).parent / "data" / "confidence.json"
@@ -31,7 +31,7 @@ NEURAL_WORDS = 1000
 
 def label_candidates(candidates: pd.DataFrame, train: il.Dictionary) -> pd.DataFrame:
     """Return the features, `right`, and a `weight` that favours likely first choices."""
-    table = confidence.compute_features(candidates)
+    table = pd.DataFrame(confidence.compute_features(candidates)).astype(float)
     pairs = zip(candidates["word_key"], candidates["translation_key"], strict=True)
     table["right"] = [translation in train.get(word, ()) for word, translation in pairs]
     lead = table.filter(["lead", "neural lead"]).max(axis=1)
@@ -51,8 +51,7 @@ def fit(tables: list[pd.DataFrame]) -> dict[str, float]:
 
 def link_examples(text: LinkedText, train: il.Dictionary) -> pd.DataFrame:
     """Label the candidates that the text's own links give the dictionary's words."""
-    pairs = text.find_pairs(text.find_spans(list(train)))
-    return label_candidates(collect_candidates(pairs, text.source, text.target, TOP), train)
+    return label_candidates(text.find_candidates(text.find_spans(list(train)), TOP), train)
 
 
 def neural_examples(
@@ -61,11 +60,10 @@ def neural_examples(
     """Label the candidates of a sample of uncertain words, with the neural aligner's links."""
     words = np.random.default_rng(0).permutation(sorted(train))[:NEURAL_WORDS]
     spans = text.find_spans(words.tolist())
-    pairs = text.find_pairs(spans)
-    candidates = collect_candidates(pairs, text.source, text.target, TOP)
+    candidates = text.find_candidates(spans, TOP)
     candidates["confidence"] = confidence.predict_confidence(candidates, weights)
     uncertain = text.select_uncertain(spans, candidates)
-    _, candidates = text.realign(pairs, uncertain, TOP, EncoderOptions())
+    candidates = text.realign(spans, uncertain, TOP, EncoderOptions())
     return label_candidates(candidates, train)
 
 
@@ -86,8 +84,11 @@ def main() -> None:
         soft.append(link_examples(text, train))
         # Other aligners' links have no scores, and are intersected or not.
         for symmetrize in ("intersect", "grow-diag-final-and"):
-            links = il.align(corpus, symmetrize, tokenizer="icu", languages=("en", language))
-            hard.append(link_examples(replace(text, links=replace(links, scores=None)), train))
+            links = il.align(
+                corpus, symmetrize, method="fast_align", tokenizer="icu", languages=("en", language)
+            )
+            token_links = index_links(replace(links, scores=None), text.bitext)
+            hard.append(link_examples(replace(text, links=token_links), train))
     weights["hmm"] = fit(soft)
     weights["links"] = fit(hard)
     if not arguments.no_neural:

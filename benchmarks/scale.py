@@ -1,16 +1,12 @@
-"""Reading, aligning and selecting, on the German corpus and on ten copies of it."""
+"""Reading, aligning and selecting, on distinct pairs: the German corpus, and ten times as many."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from lexicon_data import write_distinct_pairs
 from measuring import book_pair, isolated, report, timed
 
-
-def write_copies(folder: Path, copies: int) -> None:
-    corpus = book_pair().corpus
-    for name, sentences in (("source", corpus.source), ("target", corpus.target)):
-        text = "".join(f"{sentence}\n" for sentence in sentences)
-        (folder / name).write_text(text * copies, encoding="utf-8")
+SIZES = (61_000, 610_000)
 
 
 def stages(folder: Path) -> dict[str, float]:
@@ -23,19 +19,19 @@ def stages(folder: Path) -> dict[str, float]:
     tiny = il.read_parallel(["the house"] * 9, ["das Haus"] * 9)
     il.plan_anchors(tiny, il.align(tiny, method="fast_align"), **options)
 
-    corpus, reading = timed(il.read_parallel, folder / "source", folder / "target")
+    corpus, reading = timed(il.read_parallel, folder / "text.en", folder / "text.de")
     links, aligning = timed(il.align, corpus, method="fast_align")
     _, selecting = timed(il.plan_anchors, corpus, links, **options)
     return {"read": reading, "align": aligning, "select": selecting}
 
 
 def main() -> None:
-    for copies in (1, 10):
+    for pairs in SIZES:
         with TemporaryDirectory() as folder:
-            isolated(write_copies, Path(folder), copies)
+            isolated(write_distinct_pairs, Path(folder), pairs)
             times, peak = isolated(stages, Path(folder))
         note = ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in times.items())
-        report(f"{copies} x the corpus", sum(times.values()), peak, note)
+        report(f"{pairs:,} pairs", sum(times.values()), peak, note)
 
 
 if __name__ == "__main__":

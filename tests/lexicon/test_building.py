@@ -1,11 +1,13 @@
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import isolingua as il
+from isolingua.lexicon import spans
 from isolingua.lexicon.entries import COLUMNS
 
 
@@ -112,6 +114,17 @@ def test_a_list_of_words_gets_the_entries_that_they_have_among_all(french, frenc
     assert set(lexicon.table["word"]) == {"houses", "prime minister", "the bridge"}
     words = ["houses", "prime minister"]
     assert lexicon.translate(words).equals(french_lexicon.translate(words))
+
+
+def test_the_entries_do_not_depend_on_the_size_of_the_blocks(corpus, monkeypatch):
+    corpus = il.Corpus(corpus.source[:300], corpus.target[:300], languages=("en", "de"))
+    whole = il.build_lexicon(corpus)
+    expected = [whole.table, whole.reversed().table]
+    monkeypatch.setattr(spans, "MIN_BLOCK_SIZE", 500)
+    monkeypatch.setattr(spans, "SLICE_SIZE", 100)
+    in_blocks = il.build_lexicon(corpus)
+    pd.testing.assert_frame_equal(in_blocks.table, expected[0])
+    pd.testing.assert_frame_equal(in_blocks.reversed().table, expected[1])
 
 
 def test_a_list_of_absent_words_gives_an_empty_lexicon(french):

@@ -28,6 +28,14 @@ def test_a_guess_never_overrides_good_links(corpus, mapping, sample_lexicon):
     assert firsts["translation"][words].tolist() == sure[words].tolist()
 
 
+def test_no_test_word_is_scored_by_a_map_that_was_fitted_on_it(corpus, anchors, mapping, gold):
+    lexicon = il.build_lexicon(corpus, ("en", "de"), words=list(gold))
+    leaky = lexicon.with_mapping(il.fit_mapping(anchors), link_weight=0)
+    fair = lexicon.with_mapping(mapping, link_weight=0)
+    assert not leaky.table["translation"].equals(fair.table["translation"])
+    assert leaky.evaluate(gold).answers.equals(fair.evaluate(gold).answers)
+
+
 def test_a_guess_is_marked(lexicon):
     guesses = lexicon.table[~lexicon.table["attested"]]
     assert len(guesses)

@@ -16,6 +16,8 @@ from isolingua.extras import require_extra
 from isolingua.lexicon.glossary import Lexicon, build_table, one_or_many, require_mapping
 from isolingua.lexicon.language_pair import resolve_languages
 from isolingua.lexicon.linked_text import LinkedText
+from isolingua.lexicon.memory import release_freed_memory
+from isolingua.lexicon.phrase_extraction import index_links
 from isolingua.lexicon.tagging import TaggedText
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Languages, Links
@@ -115,14 +117,19 @@ def link_corpus(
         bitext = _tokenize_for_links(corpus, cleaned, links)
     if not bitext.cells:
         raise InputError("the corpus has no pair with words on both sides")
+    release_freed_memory()
 
     weight_set = "links"
     if links is None:
         links, weight_set = _align(bitext, method)
+    release_freed_memory()
+    token_links = index_links(links, bitext)
+    del links  # as large as the index, and not needed beside it
+    release_freed_memory()
     source = TaggedText(cleaned.source, bitext.source, languages[0])
     target = TaggedText(cleaned.target, bitext.target, languages[1])
     encoder = options if method == "neural" else None
-    return LinkedText(source, target, bitext, links, weight_set, encoder)
+    return LinkedText(source, target, bitext, token_links, weight_set, encoder)
 
 
 @type_checked
@@ -188,4 +195,5 @@ def build_lexicon(
     corpus, links, left_out = leave_out_faults(corpus, labels, links)
     text = link_corpus(corpus, labels, method, links, options)
     lexicon = Lexicon(build_table(text, wanted, top), labels, left_out, text, top, wanted)
+    release_freed_memory()
     return lexicon if mapping is None else lexicon.with_mapping(mapping, link_weight)

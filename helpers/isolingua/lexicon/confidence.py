@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from isolingua.lexicon.spans import split_by_word
+
 # The weights were fitted with these three values, so a change to one needs a new fit.
 # Added to a count before it divides, so that one link in one occurrence is no certainty.
 SMOOTHING = 0.5
@@ -28,7 +30,7 @@ def _neural_features(candidates: pd.DataFrame) -> dict[str, pd.Series]:
     similarity = candidates["similarity"]
     occurrences = candidates["neural_occurrences"] + SMOOTHING
     best_count = count.groupby(words).transform("max")
-    lemma_count = count.groupby([words, candidates["translation_base"]]).transform("sum")
+    lemma_count = count.groupby([words, candidates["translation_lemma"]]).transform("sum")
     best_similarity = similarity.groupby(words).transform("max").clip(lower=0)
     return {
         "neural share": count / occurrences,
@@ -41,14 +43,14 @@ def _neural_features(candidates: pd.DataFrame) -> dict[str, pd.Series]:
     }
 
 
-def compute_features(candidates: pd.DataFrame) -> pd.DataFrame:
+def compute_features(candidates: pd.DataFrame) -> dict[str, pd.Series | int]:
     """Compute the regression's features, under the names that `data/confidence.json` uses."""
     count = candidates["soft_count"]
     word_count = candidates["word_count"]
     translation_count = candidates["translation_count"]
-    by_lemma = count.groupby([candidates["word"], candidates["translation_base"]])
-    word_is_base = candidates["word_key"] == candidates["word_base"]
-    translation_is_base = candidates["translation_key"] == candidates["translation_base"]
+    by_lemma = count.groupby([candidates["word"], candidates["translation_lemma"]])
+    word_is_base = candidates["word_is_base"]
+    translation_is_base = candidates["translation_is_base"]
     word_is_content = candidates["word_is_content"]
     columns = {
         "constant": 1,
@@ -68,7 +70,7 @@ def compute_features(candidates: pd.DataFrame) -> pd.DataFrame:
     }
     if "neural_occurrences" in candidates:
         columns |= _neural_features(candidates)
-    return pd.DataFrame(columns, index=candidates.index).astype(float)
+    return columns
 
 
 @cache
@@ -78,7 +80,18 @@ def load_weights() -> dict[str, dict[str, float]]:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+def predict_logit(candidates: pd.DataFrame, weights: dict[str, float]) -> np.ndarray:
+    """Return the log odds that each candidate is right."""
+    features = compute_features(candidates)
+    logits = np.zeros(len(candidates))
+    for name, weight in weights.items():
+        logits += weight * np.asarray(features[name], float)
+    return logits
+
+
 def predict_confidence(candidates: pd.DataFrame, weights: dict[str, float]) -> np.ndarray:
     """Return each candidate's confidence, from 0 to 1."""
-    features = compute_features(candidates)[list(weights)].to_numpy()
-    return expit(features @ np.array(list(weights.values())))
+    confidence = np.zeros(len(candidates))
+    for rows in split_by_word(pd.factorize(candidates["word"])[0], np.arange(len(candidates))):
+        confidence[rows] = expit(predict_logit(candidates.iloc[rows], weights))
+    return confidence

@@ -59,15 +59,13 @@ def _edited_form(
 
 
 def _settle_side(table: pd.DataFrame, side: str, language: str | None) -> dict[str, list[str]]:
-    """Return those of one side's columns that the table has, in agreement with each other."""
+    """Return one side's key, written form and base form, in agreement with each other."""
     keys = text_cells(table, side)
     forms = text_cells(table, f"{side}_written")
     bases = text_cells(table, f"{side}_base")
-    examples = table.get(EXAMPLE_COLUMNS[side], pd.Series("", table.index))
+    examples = text_cells(table, EXAMPLE_COLUMNS[side])
     for row, (key, written) in enumerate(zip(keys, forms, strict=True)):
-        if key == written or key == written.lower():
-            continue
-        form = _edited_form(key, written, str(examples.iloc[row]), bases[row], language)
+        form = _edited_form(key, written, examples[row], bases[row], language)
         if form is None:
             raise InputError(
                 f"row {table.index[row]}: `{side}` is {key!r} but `{side}_written` is {written!r}, "
@@ -78,16 +76,25 @@ def _settle_side(table: pd.DataFrame, side: str, language: str | None) -> dict[s
             keys[row] = lookup_key(form, language)
         if written and _fold(key) != _fold(written):
             bases[row] = form and base_form(form, language)
-    columns = {side: keys, f"{side}_written": forms, f"{side}_base": bases}
-    return {name: cells for name, cells in columns.items() if name in table or name == side}
+    return {side: keys, f"{side}_written": forms, f"{side}_base": bases}
 
 
 def settle_edits(table: pd.DataFrame, languages: Languages) -> pd.DataFrame:
     """Return the table with each edited word or translation in all the columns that hold it."""
     for side, language in zip(EXAMPLE_COLUMNS, languages, strict=True):
-        if f"{side}_written" in table:
-            columns = _settle_side(table, side, language)
-            table = table.assign(**columns).astype(dict.fromkeys(columns, str))
+        if f"{side}_written" not in table:
+            continue
+        if side not in table:
+            table = table.assign(**{side: ""})
+        keys = table[side].astype("string").fillna("")
+        written = table[f"{side}_written"].astype("string").fillna("")
+        differs = ((keys != written) & (keys != written.str.lower())).to_numpy(bool)
+        rows = table[differs]
+        for name, values in _settle_side(rows, side, language).items():
+            if name in table and values != text_cells(rows, name):
+                cells = pd.Series(text_cells(table, name), table.index, str)
+                cells[differs] = values
+                table = table.assign(**{name: cells})
     return table
 
 

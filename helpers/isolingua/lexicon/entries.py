@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from isolingua.errors import InputError
+from isolingua.lexicon.edits import EXAMPLE_COLUMNS
 from isolingua.lexicon.examples import quote_examples
-from isolingua.lexicon.phrase_pairs import PAIR_COLUMNS, column_spans
-from isolingua.lexicon.spans import Spans, hash_spans, span_texts
+from isolingua.lexicon.spans import Spans, span_texts
 from isolingua.lexicon.tagging import TaggedText
 from isolingua.text.links import Languages
 
@@ -29,56 +29,25 @@ COLUMNS = [
     "example_source",
     "example_target",
 ]
-_TEXT_COLUMN_ENDINGS = ("word", "translation", "written", "base", "kind", "source", "target")
-# In the vote on how an entry is written, lower case counts more, since a capital often belongs to
-# a name that the word is part of. A first word counts less, since it does not show its own case.
-LOWER_CASE_VOTES = 3
-POSITIONAL_CAPITAL_VOTES = 0.1
-# An example reads best at about so many tokens. The penalty is small, so a sure link matters more.
-EXAMPLE_LENGTH = 12
-EXAMPLE_LENGTH_PENALTY = 0.1
 
 
 def rank_candidates(candidates: pd.DataFrame, top: int | None) -> pd.DataFrame:
     """Rank each word's candidates by confidence. After the first, only linked ones are kept."""
     order = ["confidence", "soft_count", "translation_key"]
-    ranked = candidates.sort_values(order, ascending=[False, False, True])
+    ranked = candidates[[*order, "word_key", "word_count", "links"]]
+    ranked = ranked.sort_values(order, ascending=[False, False, True])
     ranked = ranked.drop_duplicates(["word_key", "translation_key"])
     ranked = ranked[(ranked["links"] > 0) | ~ranked.duplicated("word_key")]
-    by_word = ranked.groupby("word_key")
+    by_word = ranked.groupby("word_key", observed=True)
     ranked = ranked.assign(
         rank=by_word.cumcount() + 1,
         word_count=by_word["word_count"].transform("max"),
     )
     if top is not None:
         ranked = ranked[ranked["rank"] <= top]
-    order = ["word_count", "word_key", "rank"]
-    return ranked.sort_values(order, ascending=[False, True, True], ignore_index=True)
-
-
-def _best_rows(occurrences: pd.DataFrame, scores: np.ndarray) -> np.ndarray:
-    """Return the index of each entry's best-scoring row."""
-    return pd.Series(scores).groupby(occurrences["entry"].to_numpy()).idxmax().to_numpy()
-
-
-def _vote_on_case(occurrences: pd.DataFrame, column: str, text: TaggedText) -> Spans:
-    """Choose, for each entry, an occurrence that has its most usual written form."""
-    spans = column_spans(occurrences, column)
-    tokens = text.truecased
-    is_lower = np.array([word.islower() for word in tokens.vocabulary], bool)
-    is_lower_word = is_lower[tokens.ids[spans.start]] & (spans.length == 1)
-    votes = occurrences["score"] * np.where(is_lower_word, LOWER_CASE_VOTES, 1)
-    votes *= np.where(text.has_positional_capital[spans.start], POSITIONAL_CAPITAL_VOTES, 1)
-    totals = votes.groupby([occurrences["entry"], hash_spans(tokens.ids, spans)]).transform("sum")
-    return spans.select(_best_rows(occurrences, totals.to_numpy()))
-
-
-def _choose_examples(occurrences: pd.DataFrame, source: TaggedText) -> np.ndarray:
-    """Choose, for each entry, a row that has a strong link, in a line of readable length."""
-    lines = source.line_of[occurrences["word_start"]]
-    length_error = np.abs(np.log(source.keys.lengths[lines] / EXAMPLE_LENGTH))
-    scores = occurrences["score"].to_numpy() * (1 - EXAMPLE_LENGTH_PENALTY * length_error)
-    return _best_rows(occurrences, scores)
+    ranked = ranked.sort_values(["word_count", "word_key", "rank"], ascending=[False, True, True])
+    kept = candidates.loc[ranked.index].assign(rank=ranked["rank"], word_count=ranked["word_count"])
+    return kept.reset_index(drop=True)
 
 
 def _classify_words(ranked: pd.DataFrame) -> np.ndarray:
@@ -88,25 +57,29 @@ def _classify_words(ranked: pd.DataFrame) -> np.ndarray:
     return np.select(conditions, ["number", "term", "function"], "word")
 
 
-def make_entries(
-    ranked: pd.DataFrame, pairs: pd.DataFrame, source: TaggedText, target: TaggedText
-) -> pd.DataFrame:
+def _occurrences(ranked: pd.DataFrame, column: str, purpose: str) -> Spans:
+    """Return the spans that were chosen as a side's "written" form or as its "example"."""
+    starts = ranked[f"{column}_{purpose}_start"].to_numpy()
+    return Spans(starts, ranked[f"{column}_length"].to_numpy())
+
+
+def make_entries(ranked: pd.DataFrame, source: TaggedText, target: TaggedText) -> pd.DataFrame:
     """Give each ranked candidate its written forms, its base forms and an example."""
-    occurrences = pairs.merge(ranked[PAIR_COLUMNS].reset_index(names="entry"), on=PAIR_COLUMNS)
-    occurrences["score"] += occurrences["neural_score"]
-    table = ranked.assign(word=ranked["word_key"], translation=ranked["translation_key"])
+    table = ranked[["rank", "links", "word_count", "translation_count"]].assign(
+        confidence=ranked["confidence"].round(3),
+        kind=pd.Series(_classify_words(ranked), dtype=str),
+        attested=True,
+    )
     for column, text in (("word", source), ("translation", target)):
-        spans = _vote_on_case(occurrences, column, text)
-        table[f"{column}_written"] = span_texts(text.truecased, spans)
-        table[f"{column}_base"] = text.base_forms(spans)
-    examples = occurrences.iloc[_choose_examples(occurrences, source)]
-    table["example_source"] = quote_examples(source, column_spans(examples, "word"))
-    table["example_target"] = quote_examples(target, column_spans(examples, "translation"))
-    table["confidence"] = table["confidence"].round(3)
-    table["kind"] = _classify_words(ranked)
-    table["attested"] = True
-    text_columns = [name for name in COLUMNS if name.endswith(_TEXT_COLUMN_ENDINGS)]
-    return table[COLUMNS].astype(dict.fromkeys(text_columns, str))  # empty ones would be floats
+        spans = _occurrences(ranked, column, "written")
+        table[column] = ranked[f"{column}_key"].astype(str)
+        table[f"{column}_written"] = pd.Series(span_texts(*text.truecase(spans)), dtype=str)
+        table[f"{column}_base"] = pd.Series(text.base_forms(spans), dtype=str)
+    for column, text in (("word", source), ("translation", target)):
+        table[EXAMPLE_COLUMNS[column]] = quote_examples(
+            text, _occurrences(ranked, column, "example")
+        )
+    return table[COLUMNS]
 
 
 def _positions(table: pd.DataFrame) -> pd.Series:
@@ -150,4 +123,5 @@ class EntryFilter:
         fails = cells["kind"].isin(self.excluded_kinds)
         fails |= cells["confidence"].astype(float) < self.min_confidence
         fails |= cells["word_count"].astype(float) < self.min_count
-        return keep_top(renumber_ranks(table[~fails]), self.top)
+        passing = table[~fails] if fails.any() else table  # a copy would double its memory
+        return keep_top(renumber_ranks(passing), self.top)

@@ -3,8 +3,9 @@
 import unicodedata
 
 import numpy as np
+import pandas as pd
 
-from isolingua.lexicon.spans import Spans
+from isolingua.lexicon.spans import Spans, slices
 from isolingua.lexicon.tagging import TaggedText
 from isolingua.text.markup import GAP
 
@@ -47,9 +48,9 @@ def _cut_windows(text: TaggedText, line: int, spans: Spans) -> list[str]:
     return windows
 
 
-def quote_examples(text: TaggedText, spans: Spans) -> np.ndarray:
-    """Return the line of each span, or a window around the span if the line is a paragraph."""
-    lines = text.line_of[spans.start]
+def _quote_block(text: TaggedText, spans: Spans) -> pd.Series:
+    """Quote each span's line, and prepare each line only once."""
+    lines = text.lines_of(spans.start)
     distinct, rows = np.unique(lines, return_inverse=True)
     sentences = [_single_spaced(text.sentences[line]) for line in distinct.tolist()]
     examples = np.array(sentences, object)[rows]
@@ -58,4 +59,10 @@ def quote_examples(text: TaggedText, spans: Spans) -> np.ndarray:
     for index in np.flatnonzero(text.keys.lengths[distinct] > MAX_EXAMPLE_LENGTH).tolist():
         in_line = order[bounds[index] : bounds[index + 1]]
         examples[in_line] = _cut_windows(text, distinct[index], spans.select(in_line))
-    return examples
+    return pd.Series(examples, dtype=str)
+
+
+def quote_examples(text: TaggedText, spans: Spans) -> pd.Series:
+    """Return the line of each span, or a window around the span if the line is a paragraph."""
+    blocks = [_quote_block(text, spans.select(block)) for block in slices(len(spans.start))]
+    return pd.concat(blocks, ignore_index=True)

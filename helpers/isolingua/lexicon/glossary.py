@@ -20,6 +20,7 @@ from isolingua.lexicon.headwords import base_form, lookup_key, simplemma_code, t
 from isolingua.lexicon.inflections import merge_inflections
 from isolingua.lexicon.language_pair import language_codes
 from isolingua.lexicon.linked_text import LinkedText
+from isolingua.lexicon.memory import release_freed_memory
 from isolingua.text.dictionary import as_dictionary
 from isolingua.text.links import Languages
 
@@ -49,9 +50,9 @@ def require_mapping(mapping: "SpaceMap", link_weight: float) -> None:
 
 def build_table(text: LinkedText, words: Collection[str] | None, top: int) -> pd.DataFrame:
     """Return the entries of these words, or of all, with `top` translations each at most."""
-    pairs, candidates = text.score_candidates(words, top)
-    ranked = entries.rank_candidates(candidates, top)
-    return entries.make_entries(ranked, pairs, text.source, text.target)
+    ranked = entries.rank_candidates(text.score_candidates(words, top), top)
+    release_freed_memory()
+    return entries.make_entries(ranked, text.source, text.target)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +107,7 @@ class Lexicon:
         return len(self.table)
 
     def __repr__(self) -> str:
-        kinds = text_cells(self.table.drop_duplicates("word"), "kind")
+        kinds = text_cells(self.table.filter(["word", "kind"]).drop_duplicates("word"), "kind")
         terms = kinds.count("term")
         notes = [f"{len(kinds) - terms:,} words", f"{terms:,} terms", f"{len(self):,} entries"]
         notes += [f"{count:,} pairs left out: {cause}" for cause, count in self.left_out.items()]
@@ -198,9 +199,8 @@ class Lexicon:
 
         require_mapping(mapping, link_weight)
         text = self._require_text()
-        pairs, candidates = text.score_candidates(self._words, self._top)
-        ranked = entries.rank_candidates(candidates, None)
-        attested = entries.make_entries(ranked, pairs, text.source, text.target)
+        ranked = entries.rank_candidates(text.score_candidates(self._words, self._top), None)
+        attested = entries.make_entries(ranked, text.source, text.target)
         attested["word_links"] = ranked["word_links"]
         reranker = VectorReranker(mapping, attested, text.source, text.target, link_weight)
         table = self._apply_steps(reranker.build_table(self._top))
@@ -307,11 +307,21 @@ class Lexicon:
                 gold.setdefault(self._find_word(word), set()).update(keys)
         return gold
 
+    def _without_fitted(self, words: Iterable[str]) -> "Lexicon":
+        """Rerank by a mapping that was fitted without these test words, if it has seen any."""
+        if self._reranker is None:
+            return self
+        mapping = self._reranker.mapping_without(words)
+        if mapping is self._reranker.mapping:
+            return self
+        return self.with_mapping(mapping, self._reranker.link_weight)
+
     @type_checked
     def evaluate(self, test: Mapping[str, str | Iterable[str]]) -> LexiconScore:
         """Score the first choice for every word and phrase of a test dictionary.
 
-        A word with no entry counts as wrong. One with several senses answers by its first.
+        A word with no entry counts as wrong. One with several senses answers by its first. A
+        mapping that was fitted on test words is fitted again without them.
 
         Args:
             test: Each word's right translation, or several, as from `read_dictionary`.
@@ -322,7 +332,8 @@ class Lexicon:
         gold = self._normalize_test(test)
         if not gold:
             raise InputError("the test dictionary is empty")
-        table = self.table.reindex(columns=["word", "translation", "confidence", "sense", "rank"])
+        table = self._without_fitted(gold).table
+        table = table.reindex(columns=["word", "translation", "confidence", "sense", "rank"])
         table = table.sort_values(["sense", "rank"], na_position="first", kind="stable")
         table["translation"] = [lookup_key(text, self._codes[1]) for text in table["translation"]]
         score = score_first_choices(table.drop_duplicates("word"), gold)

@@ -1,7 +1,7 @@
 """Normalize words and phrases to headwords: lookup keys, and base forms (lemmas)."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import regex
 import simplemma
@@ -11,6 +11,9 @@ from isolingua.text.words import UNSPACED, split_words, word_key
 _ELISION = regex.compile(r"\p{L}['’]$")
 # The languages that simplemma lists under another code.
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "bs": "hbs", "sr": "hbs", "fil": "tl"}
+# Its packed word lists give the same answers, and save over 100 MB for German alone.
+_is_known = partial(simplemma.is_known, low_memory=True)
+_lemmatize = partial(simplemma.lemmatize, low_memory=True)
 
 
 def lookup_key(word: str, language: str | None) -> str:
@@ -49,7 +52,7 @@ def simplemma_code(language: str | None) -> str | None:
         return None
     code = _SIMPLEMMA_CODES.get(language, language)
     try:
-        simplemma.is_known("a", code)
+        _is_known("a", code)
     except ValueError:
         return None
     return code
@@ -58,9 +61,9 @@ def simplemma_code(language: str | None) -> str | None:
 def is_lower_case_word(word: str, language: str | None) -> bool:
     """Tell whether simplemma lists the word in lower case, unlike a name or a German noun."""
     code = simplemma_code(language)
-    if code is None or not simplemma.is_known(word, code):
+    if code is None or not _is_known(word, code):
         return False
-    return simplemma.lemmatize(word, code).islower()
+    return _lemmatize(word, code).islower()
 
 
 def base_form(word: str, language: str | None) -> str:
@@ -70,8 +73,8 @@ def base_form(word: str, language: str | None) -> str:
         return word[:-2]
     if code is None or len(word) < 2 or not word[-1].isalpha() or word[1:] != word[1:].lower():
         return word
-    base = simplemma.lemmatize(word, code)
-    if base.lower() == word.lower() or not simplemma.is_known(base, code):
+    base = _lemmatize(word, code)
+    if base.lower() == word.lower() or not _is_known(base, code):
         return word
     if word[0].isupper() and not base[0].isupper():
         return word

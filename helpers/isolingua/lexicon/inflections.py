@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from isolingua.errors import InputError
-from isolingua.lexicon.confidence import compute_features, load_weights
+from isolingua.lexicon.confidence import load_weights, predict_logit
 from isolingua.lexicon.edits import settle_edits
 from isolingua.lexicon.entries import COLUMNS, renumber_ranks
 from isolingua.lexicon.headwords import lemma_key
@@ -64,17 +64,14 @@ def _logit_of_counts(table: pd.DataFrame) -> np.ndarray:
         best_soft_count=table.groupby("word")["links"].transform("max"),
         word_count=table["word_count"].clip(lower=1),
         translation_count=table["translation_count"].clip(lower=1),
-        word_key=table["word"],
-        word_base=table["word_lemma"],
-        translation_key=table["translation"],
-        translation_base=table["translation_lemma"],
+        word_is_base=table["word"] == table["word_lemma"],
+        translation_is_base=table["translation"] == table["translation_lemma"],
         exclusive=0,
         spelling=0,
         word_is_content=True,
         translation_is_content=True,
     )
-    weights = pd.Series(load_weights()["hmm"])
-    return (compute_features(candidates) @ weights).to_numpy()
+    return predict_logit(candidates, load_weights()["hmm"])
 
 
 def _sum_over_forms(forms: pd.DataFrame, side: str, groups: list[str]) -> pd.Series:

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from scipy.sparse import coo_array, csr_array
 
-from isolingua.lexicon.spans import MAX_PHRASE_LENGTH, Spans
+from isolingua.alignment.bitext import Bitext
+from isolingua.lexicon.spans import MAX_PHRASE_LENGTH, Spans, position_type, slices
 from isolingua.lexicon.tagging import CONTENT, FUNCTION, NUMBER, SYMBOL, TaggedText
 from isolingua.text.links import Links
 
@@ -31,7 +33,6 @@ MIN_PHRASE_SCORE = 0.02
 class TokenLinks(NamedTuple):
     """Links between tokens that are counted through the whole text, sorted by source token."""
 
-    source: np.ndarray
     target: np.ndarray
     scores: np.ndarray
     offsets: np.ndarray  # where each source token's links begin
@@ -57,20 +58,34 @@ class _TokenFeatures(NamedTuple):
     span_scores: np.ndarray  # the sum of each token's links to the current source span
 
 
-def index_links(links: Links, source: TaggedText, target: TaggedText) -> TokenLinks:
+def _sum_scores(tokens: np.ndarray, scores: np.ndarray, size: int) -> np.ndarray:
+    """Sum the scores of each token's links."""
+    totals = np.zeros(size)
+    for block in slices(len(tokens)):
+        np.add.at(totals, tokens[block], scores[block].astype(float))
+    return totals.astype(np.float32)
+
+
+def index_links(links: Links, bitext: Bitext) -> TokenLinks:
     """Convert positions in sentences to positions in the text. Links without scores get 1."""
-    sources = source.keys.offsets[links.pair] + links.source
-    targets = target.keys.offsets[links.pair] + links.target
-    scores = np.ones(len(sources)) if links.scores is None else links.scores
-    order = np.argsort(sources, kind="stable")
-    return TokenLinks(
-        source=sources[order],
-        target=targets[order],
-        scores=scores[order].astype(np.float32),
-        offsets=sources[order].searchsorted(np.arange(len(source) + 1)),
-        source_totals=np.bincount(sources, scores, len(source)).astype(np.float32),
-        target_totals=np.bincount(targets, scores, len(target)).astype(np.float32),
-    )
+    shape = (len(bitext.source.ids), len(bitext.target.ids))
+    sources = bitext.source.offsets.astype(position_type(max(shape)))[links.pair]
+    sources += links.source
+    targets = bitext.target.offsets.astype(sources.dtype)[links.pair]
+    targets += links.target
+    scores = np.ones(len(sources), np.float32) if links.scores is None else links.scores
+    source_totals = _sum_scores(sources, scores, shape[0])
+    target_totals = _sum_scores(targets, scores, shape[1])
+    matrix = coo_array((scores, (sources, targets)), shape, dtype=np.float32).tocsr()
+    return TokenLinks(matrix.indices, matrix.data, matrix.indptr, source_totals, target_totals)
+
+
+def reverse_links(links: TokenLinks) -> TokenLinks:
+    """Swap the source and the target."""
+    shape = (len(links.source_totals), len(links.target_totals))
+    matrix = csr_array((links.scores, links.target, links.offsets), shape).T.tocsr()
+    totals = (links.target_totals, links.source_totals)
+    return TokenLinks(matrix.indices, matrix.data, matrix.indptr, *totals)
 
 
 @njit(cache=True)
@@ -138,7 +153,7 @@ def _extract(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Return the start, length, score and seed of each source span's target phrase."""
     count = len(spans.start)
-    starts = np.zeros(count, np.int64)
+    starts = np.zeros(count, spans.start.dtype)
     lengths = np.zeros(count, np.int8)
     scores = np.zeros(count, np.float32)
     seeds = np.zeros(count, np.int64)
@@ -172,7 +187,7 @@ def extract_phrases(
     source: TaggedText, target: TaggedText, spans: Spans, links: TokenLinks
 ) -> ExtractedPhrases:
     """Extract, for each source span, the contiguous target phrase that its links cover."""
-    lines = source.line_of[spans.start]
+    lines = source.lines_of(spans.start)
     line_starts = target.keys.offsets[lines]
     line_ends = target.keys.offsets[lines + 1]
     tokens = _TokenFeatures(

@@ -7,13 +7,14 @@ A table of phrase pairs has a row for each such occurrence, and these columns:
 - `exclusive`: the part of the score for which no other word competes.
 - `neural_score`: the neural aligner's score, or 0.
 - `similarity`: the neural score times the similarity of the words' vectors.
+- `is_cooccurrence`: True if the two merely share a sentence pair.
 """
 
 import numpy as np
 import pandas as pd
 
 from isolingua.lexicon.phrase_extraction import UNLINKED_TARGET_SCORE, TokenLinks, extract_phrases
-from isolingua.lexicon.spans import Spans, expand_ranges, ngram_spans
+from isolingua.lexicon.spans import Spans, expand_ranges, ngram_spans, split_by_word
 from isolingua.lexicon.tagging import CONTENT, SYMBOL, TaggedText
 
 PAIR_COLUMNS = ["word", "translation"]
@@ -51,20 +52,22 @@ def _make_pairs(
         "exclusive": scores.astype(np.float32),
         "neural_score": np.float32(0),
         "similarity": np.float32(0),
+        "is_cooccurrence": False,
     }
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, copy=False)
 
 
 def _pair_linked_words(
     source: TaggedText, target: TaggedText, words: Spans, links: TokenLinks
 ) -> pd.DataFrame:
     """Pair each source word with every single word that it is linked to."""
-    is_wanted = np.zeros(len(source), bool)
-    is_wanted[words.start] = True
-    keep = is_wanted[links.source] & (target.tags[links.target] != SYMBOL)
-    sources = links.source[keep]
-    targets = links.target[keep]
-    scores = links.scores[keep]
+    firsts = links.offsets[words.start]
+    link_counts = links.offsets[words.start + 1] - firsts
+    rows = expand_ranges(firsts, link_counts)
+    is_word = target.tags[links.target[rows]] != SYMBOL
+    sources = np.repeat(words.start, link_counts)[is_word]
+    targets = links.target[rows[is_word]]
+    scores = links.scores[rows[is_word]]
     pairs = _make_pairs(source, target, ngram_spans(sources, 1), ngram_spans(targets, 1), scores)
     competing = links.source_totals[sources] + links.target_totals[targets] - scores
     pairs["exclusive"] = scores * scores / np.maximum(competing, 1e-6)
@@ -103,43 +106,51 @@ def _pair_words_with_phrases(
     return pairs[is_usual & is_sure]
 
 
-def _translates_enclosing_term(
-    word_pairs: pd.DataFrame,
-    source: TaggedText,
-    target: TaggedText,
-    terms: Spans,
-    links: TokenLinks,
+def find_term_translations(
+    source: TaggedText, target: TaggedText, terms: Spans, links: TokenLinks
 ) -> np.ndarray:
-    """Mark the pairs whose target translates a whole term: 纽约 is "New York", and not "York"."""
-    pairs = _pair_extracted_phrases(source, target, terms, links)
-    pairs = pairs[pairs["translation_length"] == 1]
+    """Return, for each source token, the target token that translates a term around it, or -1.
+
+    纽约 is "New York", and so it is not "York".
+    """
+    tables = []
+    for rows in split_by_word(source.keys.ids, terms.start):
+        pairs = _pair_extracted_phrases(source, target, terms.select(rows), links)
+        pairs = pairs[pairs["translation_length"] == 1]
+        pairs["count"] = pairs.groupby(PAIR_COLUMNS)["score"].transform("size")
+        columns = ["word_length", "word_start", "translation_start", "score", "count"]
+        tables.append(pairs.loc[pairs["count"] > 1, columns])
+    pairs = pd.concat(tables).sort_values(["word_length", "word_start"])  # the longest term wins
     lengths = pairs["word_length"].to_numpy()
     tokens = expand_ranges(pairs["word_start"].to_numpy(), lengths)
-    counts = np.repeat(pairs.groupby(PAIR_COLUMNS)["score"].transform("size"), lengths)
+    counts = np.repeat(pairs["count"].to_numpy(), lengths)
     is_usual = counts > USUAL_SHARE * source.counts[source.keys.ids[tokens]]
-    is_sure = np.repeat(pairs["score"], lengths) > SURE_SCORE
-    keep = ((counts > 1) & (is_usual | is_sure)).to_numpy()
-    term_translation = np.full(len(source), -1)
-    term_translation[tokens[keep]] = np.repeat(pairs["translation_start"], lengths)[keep]
-    return term_translation[word_pairs["word_start"]] == word_pairs["translation_start"].to_numpy()
+    keep = is_usual | np.repeat(pairs["score"].to_numpy() > SURE_SCORE, lengths)
+    translations = np.full(len(source), -1, links.target.dtype)
+    translations[tokens[keep]] = np.repeat(pairs["translation_start"].to_numpy(), lengths)[keep]
+    return translations
 
 
 def extract_pairs(
-    source: TaggedText, target: TaggedText, spans: Spans, terms: Spans, links: TokenLinks
+    source: TaggedText,
+    target: TaggedText,
+    spans: Spans,
+    term_translations: np.ndarray,
+    links: TokenLinks,
 ) -> pd.DataFrame:
-    """Extract the phrase pairs of these source spans. `terms` are all the source's terms."""
+    """Extract the phrase pairs of these source spans."""
     words = spans.select(spans.length == 1)
     word_pairs = _pair_linked_words(source, target, words, links)
     phrase_pairs = _pair_words_with_phrases(source, target, words, links)
     term_pairs = _pair_extracted_phrases(source, target, spans.select(spans.length > 1), links)
 
     # Where a phrase translates a word, the phrase's single words count for less.
-    phrase_scores = np.zeros(len(source), np.float32)
-    phrase_scores[phrase_pairs["word_start"]] = phrase_pairs["score"]
-    remaining = 1 - RIVAL_DISCOUNT * phrase_scores[word_pairs["word_start"]]
+    phrase_scores = phrase_pairs.set_index("word_start")["score"]
+    phrase_scores = phrase_scores.reindex(word_pairs["word_start"], fill_value=0)
+    remaining = 1 - RIVAL_DISCOUNT * phrase_scores.to_numpy(np.float32)
     word_pairs["score"] *= remaining
     word_pairs["exclusive"] *= remaining
-    is_part_of_term = _translates_enclosing_term(word_pairs, source, target, terms, links)
+    is_part_of_term = word_pairs["translation_start"] == term_translations[word_pairs["word_start"]]
     word_pairs.loc[is_part_of_term, "exclusive"] = 0
     multiword_pairs = pd.concat([phrase_pairs, term_pairs]).drop(columns="seed")
     return pd.concat([word_pairs, multiword_pairs], ignore_index=True)
@@ -159,16 +170,16 @@ def add_cooccurrences(
     earlier_occurrences = pd.Series(tokens).groupby(source.keys.ids[tokens]).cumcount().to_numpy()
     tokens = tokens[earlier_occurrences < MAX_COOCCURRENCE_SENTENCES]
 
-    lines = source.line_of[tokens]
-    lengths = target.keys.lengths[lines]
+    lines = source.lines_of(tokens)
+    lengths = target.keys.offsets[lines + 1] - target.keys.offsets[lines]
     sources = np.repeat(tokens, lengths)
     targets = expand_ranges(target.keys.offsets[lines], lengths)
     is_word = target.tags[targets] != SYMBOL
     sources = sources[is_word]
-    targets = targets[is_word]
+    targets = targets[is_word].astype(links.target.dtype)
 
     ratio = source.counts[source.keys.ids[sources]] / target.counts[target.keys.ids[targets]]
     remaining = 1 - RIVAL_DISCOUNT * np.minimum(links.target_totals[targets], 1)
     scores = COOCCURRENCE_SCORE * remaining * np.minimum(ratio, 1 / ratio)
     added = _make_pairs(source, target, ngram_spans(sources, 1), ngram_spans(targets, 1), scores)
-    return pd.concat([pairs, added], ignore_index=True)
+    return pd.concat([pairs, added.assign(is_cooccurrence=True)], ignore_index=True)

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from isolingua.errors import warn
+from isolingua.errors import InputError, warn
 from isolingua.lexicon.entries import COLUMNS
 from isolingua.lexicon.headwords import base_form, lookup_key
 from isolingua.lexicon.tagging import TaggedText
 from isolingua.spaces.context import in_context
+from isolingua.spaces.refitting import refit_without
 from isolingua.spaces.space_map import SpaceMap
 
 MAPPING_COLUMNS = [
@@ -64,6 +65,19 @@ class VectorReranker:
         """Map each target key to its column in the mapping's index."""
         keys = _lookup_keys(self.mapping.index().words, self.target)
         return {key: column for column, key in enumerate(keys)}
+
+    def mapping_without(self, words: Iterable[str]) -> SpaceMap:
+        """Return the mapping, fitted again without these test words if any was in its fit."""
+        keys = list(self.mapping.anchors.word_rules("source").keys(words))
+        if self.mapping.fitted.isdisjoint(keys):
+            return self.mapping
+        try:
+            return refit_without(self.mapping, keys)
+        except InputError as error:
+            raise InputError(
+                f"the mapping was fitted on test words, and cannot be fitted again without them: "
+                f"{error}. Fit it with exclude=test"
+            ) from None
 
     def _search(self, x: np.ndarray, attested: pd.DataFrame, top: int) -> pd.DataFrame:
         """Return the CSLS of each query's attested translations and of its nearest words."""

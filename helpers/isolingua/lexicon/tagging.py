@@ -1,5 +1,6 @@
 """Tag and truecase the tokens of one language of a corpus."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +17,17 @@ from isolingua.lexicon.headwords import (
     lookup_key,
     simplemma_code,
 )
-from isolingua.lexicon.spans import Spans, count_ngrams, hash_spans, ngram_spans, span_words
+from isolingua.lexicon.spans import (
+    Spans,
+    count_ids,
+    count_ngrams,
+    expand_ranges,
+    hash_spans,
+    ngram_spans,
+    positions_of,
+    slices,
+    span_words,
+)
 from isolingua.text.languages import language_of
 from isolingua.text.words import UNSPACED, Tokens
 
@@ -64,7 +75,6 @@ class TaggedText:
         surface: The tokens in their own case.
         keys: The tokens as lookup keys. An acronym that is spelled like a word keeps its capitals.
         counts: The occurrences of each key.
-        line_of: The line of each token.
         tags: `CONTENT`, `FUNCTION`, `NUMBER` or `SYMBOL` for each token.
     """
 
@@ -82,8 +92,7 @@ class TaggedText:
         self._key_of_surface, vocabulary = pd.factorize(np.array(keys, object))
         ids = self._key_of_surface.astype(np.int32)[tokens.ids]
         self.keys = replace(tokens, vocabulary=vocabulary.tolist(), ids=ids)
-        self.counts = np.bincount(ids, minlength=len(vocabulary))
-        self.line_of = np.repeat(np.arange(len(tokens), dtype=np.int32), tokens.lengths)
+        self.counts = count_ids(ids, len(vocabulary))
 
         tags = np.array([_tag_by_characters(key) for key in vocabulary], np.int8)
         has_letters = tags == CONTENT
@@ -98,14 +107,22 @@ class TaggedText:
     def __len__(self) -> int:
         return len(self.tags)
 
+    def lines_of(self, tokens: np.ndarray) -> np.ndarray:
+        """Return the line of each of these tokens."""
+        return self.keys.offsets.searchsorted(tokens, "right") - 1
+
+    def _count_by_line(self, marked: np.ndarray) -> np.ndarray:
+        """Count the marked tokens of each line."""
+        positions = positions_of(marked)
+        return np.diff(positions.searchsorted(self.keys.offsets.astype(positions.dtype)))
+
     def _heading_mask(self, marked: np.ndarray, min_words: int) -> np.ndarray:
         """Mark every token of the lines in which nearly all content words are marked."""
         is_content = self.tags == CONTENT
-        lines = len(self.surface)
-        words = np.bincount(self.line_of[is_content], minlength=lines)
-        marks = np.bincount(self.line_of[is_content & marked], minlength=lines)
+        words = self._count_by_line(is_content)
+        marks = self._count_by_line(is_content & marked)
         is_heading = (words >= min_words) & (marks > HEADING_SHARE * words)
-        return is_heading[self.line_of]
+        return np.repeat(is_heading, self.keys.lengths)
 
     def _acronym_mask(self) -> np.ndarray:
         """Mark the upper-case tokens, except in lines that are all in upper case."""
@@ -133,7 +150,7 @@ class TaggedText:
                 self._key_of_surface[form_id] = len(keys)
                 keys.append(forms[form_id])
         self.keys.ids[is_acronym] = self._key_of_surface[self.surface.ids[is_acronym]]
-        self.counts = np.bincount(self.keys.ids, minlength=len(keys))
+        self.counts = count_ids(self.keys.ids, len(keys))
 
     @cached_property
     def starts_line(self) -> np.ndarray:
@@ -160,8 +177,10 @@ class TaggedText:
         One of the two is then a single character that hardly occurs without the other.
         """
         is_content = self.is_unspaced & (self.tags == CONTENT)
-        starts = np.flatnonzero(is_content[:-1] & is_content[1:] & ~self.starts_line[1:-1])
-        bigram_counts = count_ngrams(self.keys.ids, ngram_spans(starts, 2))
+        has_character = self.is_single_character[:-1] | self.is_single_character[1:]
+        is_bigram = is_content[:-1] & is_content[1:] & ~self.starts_line[1:-1]
+        starts = positions_of(is_bigram & has_character)
+        bigram_counts = count_ngrams(self.keys, ngram_spans(starts, 2))
         is_bound = np.zeros(len(self), bool)
         for tokens in (starts, starts + 1):
             is_usual = bigram_counts >= BOUND_SHARE * self.counts[self.keys.ids[tokens]]
@@ -190,7 +209,7 @@ class TaggedText:
         """
         vocabulary = list(self.surface.vocabulary)
         reliable_ids = self.surface.ids[~self.has_positional_capital]
-        counts = np.bincount(reliable_ids, minlength=len(vocabulary))
+        counts = count_ids(reliable_ids, len(vocabulary))
         is_upper = _as_mask([word.isupper() for word in vocabulary])
         order = np.lexsort((~is_upper, counts))
         usual = np.zeros(len(self.counts), np.int32)
@@ -203,11 +222,25 @@ class TaggedText:
         return vocabulary, usual
 
     @cached_property
-    def truecased(self) -> Tokens:
-        """Return the tokens, with each word's usual form in place of a positional capital."""
+    def is_lower_case_form(self) -> np.ndarray:
+        """Mark the lower-case words of the vocabulary that `truecase` uses."""
+        return _as_mask([word.islower() for word in self._truecasing[0]])
+
+    def truecase(self, spans: Spans) -> tuple[Tokens, Spans]:
+        """Copy the spans' tokens, with each word's usual form in place of a positional capital.
+
+        Returns:
+            The copied tokens, and each span's place among them.
+        """
         vocabulary, usual = self._truecasing
-        ids = np.where(self.has_positional_capital, usual[self.keys.ids], self.surface.ids)
-        return replace(self.surface, vocabulary=vocabulary, ids=ids)
+        parts = []
+        for block in slices(len(spans.start)):
+            tokens = expand_ranges(*spans.select(block))
+            is_positional = self.has_positional_capital[tokens]
+            usual_ids = usual[self.keys.ids[tokens]]
+            parts.append(np.where(is_positional, usual_ids, self.surface.ids[tokens]))
+        offsets = np.append(0, spans.length.cumsum())
+        return Tokens(vocabulary, np.concatenate(parts), offsets), Spans(offsets[:-1], spans.length)
 
     @cached_property
     def usual_forms(self) -> dict[str, str]:
@@ -216,14 +249,20 @@ class TaggedText:
         forms = [vocabulary[index] for index in usual.tolist()]
         return dict(zip(self.keys.vocabulary, forms, strict=True))
 
+    @cached_property
     def sentence_ids(self) -> np.ndarray:
-        """Number the lines so that copies of a sentence share a number."""
-        ids, _ = pd.factorize(np.array(self.sentences, object))
-        return ids
+        """Return a number for each line, which copies of a sentence share."""
+        return np.fromiter(map(hash, self.sentences), np.int64, len(self.sentences))
 
     def hashes(self, spans: Spans) -> np.ndarray:
         """Hash each span's keys, so that the same phrase has the same number in any case."""
         return hash_spans(self.keys.ids, spans)
+
+    def lemmatize(self, word: str) -> str:
+        """Return a word's base form, which is computed only once."""
+        if word not in self._base_forms:
+            self._base_forms[word] = base_form(word, self.language)
+        return self._base_forms[word]
 
     def base_forms(self, spans: Spans) -> list[str]:
         """Lemmatize each span.
@@ -231,17 +270,14 @@ class TaggedText:
         Lemmatizing a phrase word by word would break its agreement. So a phrase gets the least
         inflected of its variants among these spans.
         """
-        bases = self._base_forms
         phrases = []
-        least_inflected: dict[tuple[str, ...], tuple[int, str]] = {}
-        for words in span_words(self.truecased, spans):
-            for word in words:
-                if word not in bases:
-                    bases[word] = base_form(word, self.language)
-            lemmas = tuple(bases[word] for word in words)
+        least_inflected: dict[str, tuple[int, str]] = {}
+        for words in span_words(*self.truecase(spans)):
+            bases = list(map(self.lemmatize, words))
+            lemmas = "\n".join(bases)
             phrases.append(lemmas)
             if len(words) > 1:
-                inflections = sum(word != bases[word] for word in words)
+                inflections = sum(map(operator.ne, words, bases))
                 variant = (inflections, join_words(words))
                 least_inflected[lemmas] = min(variant, least_inflected.get(lemmas, variant))
-        return [lemmas[0] if len(lemmas) == 1 else least_inflected[lemmas][1] for lemmas in phrases]
+        return [least_inflected.get(lemmas, (0, lemmas))[1] for lemmas in phrases]

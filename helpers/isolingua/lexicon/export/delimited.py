@@ -17,7 +17,7 @@ from isolingua.lexicon.export.cells import (
 )
 
 # The rows that are converted at a time, so that a large table is not held twice in memory.
-_BLOCK_ROWS = 10_000
+_BLOCK_ROWS = 2_000
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # What a spreadsheet turns into a truth value, an error, a number, a time or a date.
 _CONVERTED = re.compile(
@@ -40,6 +40,8 @@ def _quote(text: str) -> str:
 
 def _tsv_field(text: str) -> str:
     """Guard text for TSV, and quote it only if it holds a quote."""
+    if text.isalpha():  # most cells, and far quicker to tell
+        return text
     text = guard_formula(replace_controls(text))
     return _quote(text) if '"' in text else text
 
