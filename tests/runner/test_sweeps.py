@@ -55,7 +55,7 @@ def attempts(monkeypatch):
     """The parameters of each point that was run. None starts a kernel, and seed 7 warns."""
     found = []
 
-    def attempt(notebook, parameters, precision, timeout):
+    def attempt(notebook, parameters, *_):
         found.append(parameters)
         row = {"metric": "m", "value": 1, "n": 1}
         data = {"application/vnd.isolingua.results+json": [row]}

@@ -1,11 +1,15 @@
 """Check the parameters of `isolingua run`, and execute its chapters into a folder."""
 
+import math
 import os
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, wait
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import pandas as pd
@@ -23,13 +27,16 @@ from isolingua.errors import InputError
 from isolingua.guard import Guard
 from isolingua.runner import notebooks, prose
 from isolingua.runner.kernel import execute, failure_message, require_timeout
+from isolingua.runner.lanes import side_by_side, thread_limits
 from isolingua.runner.repository import find_repository
 from isolingua.runner.run_folder import ChapterOutput, gather_results, lock_folder
+from isolingua.runner.schedule import Schedule, count_lanes, sample_timings
 from isolingua.runner.sharing import FolderHider, input_paths
 
 # Lists the folders of a chapter's last run, where a sweep inside it finds its finished points.
 EARLIER_OUTPUT_VARIABLE = "ISOLINGUA_EARLIER_OUTPUT"
 SWEEP_PARAMETERS = {"grid", "jobs"}  # those of a chapter that runs a sweep
+REPORT_SECONDS = 60  # chapters that run side by side show no bars, so a line shows that they live
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,14 @@ class Task:
     settings: Settings
     writes_files: bool
     inputs: list[str]
+
+    @property
+    def is_plain_sample(self) -> bool:
+        """Whether it is a chapter of the book under the `sample` profile, with nothing changed."""
+        is_chapter = self.path.resolve() in notebooks.chapters()
+        return (
+            is_chapter and self.given == {"profile": "sample"} and self.inputs == [str(self.path)]
+        )
 
     def part(self, out: Path, guard: Guard) -> ChapterOutput:
         """Return the chapter's part of the run folder `out`: its notebook and its files."""
@@ -105,17 +120,24 @@ def _report(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def _run_task(task: Task, output: ChapterOutput, publish: bool, timeout: float | None) -> None:
-    """Execute one notebook, and install its output or, if it fails, keep it under `failed`."""
-    name = task.path.stem
-    profile = task.settings.profile
+def _execute_task(
+    task: Task, output: ChapterOutput, timeout: float | None, lanes: int, stop: Event
+) -> Notebook:
+    """Execute one notebook, which writes its files to the staging folder."""
     parameters = dict(task.given)
     if task.writes_files:
         parameters["output_folder"] = str(output.staging)
     earlier = os.pathsep.join([str(output.files), str(output.failed_files)])
-    variables = {TERMINAL_VARIABLE: "1", EARLIER_OUTPUT_VARIABLE: earlier}
-    executed = execute(task.notebook, parameters, timeout=timeout, variables=variables)
+    variables = {TERMINAL_VARIABLE: "1", EARLIER_OUTPUT_VARIABLE: earlier, **thread_limits(lanes)}
+    if lanes > 1:
+        variables["TQDM_DISABLE"] = "1"  # the bars of two kernels would overwrite each other
+    return execute(task.notebook, parameters, timeout=timeout, variables=variables, stop=stop)
 
+
+def _store_task(task: Task, executed: Notebook, output: ChapterOutput, publish: bool) -> None:
+    """Install an executed notebook's output or, if it has failed, keep it under `failed`."""
+    name = task.path.stem
+    profile = task.settings.profile
     hider = FolderHider(task.inputs, (output.staging, output.files.resolve().name))
     stored = hider.hide_in_notebook(notebooks.clean_notebook(executed, profile, publish=False))
     cause = failure_message(executed)
@@ -139,23 +161,54 @@ def _run_task(task: Task, output: ChapterOutput, publish: bool, timeout: float |
             notebooks.write_cover(executed, project_root())
 
 
+def _schedule(tasks: Sequence[Task]) -> Schedule:
+    """Schedule a run. Only the sample's time and memory are known, so others get one lane."""
+    names = [task.path.stem for task in tasks]
+    timings = sample_timings() if all(task.is_plain_sample for task in tasks) else {}
+    if not timings.keys() >= set(names):
+        return Schedule(names, {}, lanes=1)
+    return Schedule(names, timings, count_lanes(len(names)))
+
+
+def _execute_all(
+    parts: Mapping[str, tuple[Task, ChapterOutput]], schedule: Schedule, timeout: float | None
+) -> Generator[tuple[str, Notebook], None, None]:
+    """Yield each chapter as it ends, for the caller to `finish`. Closing this stops the others."""
+    lanes = schedule.lanes
+    running = {}
+    next_report = math.inf
+    with side_by_side(lanes) as (pool, stop):
+        while schedule.waiting or schedule.running:
+            starting = schedule.start()
+            if starting or (lanes > 1 and time.monotonic() > next_report):
+                _report(schedule.describe())
+                next_report = time.monotonic() + REPORT_SECONDS
+            for name in starting:
+                running[pool.submit(_execute_task, *parts[name], timeout, lanes, stop)] = name
+            # Windows notices Ctrl-C only between waits.
+            for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+
+
 def run_tasks(
     tasks: Sequence[Task], out: Path, guard: Guard, publish: bool, timeout: float | None
 ) -> pd.DataFrame:
     """Execute the tasks into `out`, and return every result that the folder then holds."""
     require_timeout(timeout)
     find_repository()  # a faulty address is refused before any work
-    outputs = [task.part(out, guard) for task in tasks]
-    for task, output in zip(tasks, outputs, strict=True):
+    parts = {task.path.stem: (task, task.part(out, guard)) for task in tasks}
+    for task, output in parts.values():
         output.check(files_written(notebooks.parameters(task.notebook), task.settings))
     if publish:
         Guard(force=True).check(task.path for task in tasks)
-    with guard.watching([out / "results.csv"]), lock_folder(out):
-        for task, output in zip(tasks, outputs, strict=True):
-            _report(f"{task.path.stem} ...")
-            start = time.monotonic()
-            with output.staged():
-                _run_task(task, output, publish, timeout)
+    schedule = _schedule(tasks)
+    with guard.watching([out / "results.csv"]), lock_folder(out), ExitStack() as stack:
+        for _, output in parts.values():
+            stack.enter_context(output.staged())
+        finished = stack.enter_context(closing(_execute_all(parts, schedule, timeout)))
+        for name, executed in finished:
+            task, output = parts[name]
+            _store_task(task, executed, output, publish)
             results = gather_results(out)
-            _report(f"{task.path.stem} took {time.monotonic() - start:.0f} s")
+            _report(f"{name} took {schedule.finish(name):.0f} s")
     return results

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Mapping
 from tempfile import TemporaryDirectory
+from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from isolingua.chapters.outputs import Notebook, all_outputs
@@ -57,6 +58,7 @@ def execute(
     quiet: bool = False,
     timeout: float | None = None,
     variables: Mapping[str, str] | None = None,
+    stop: Event | None = None,
 ) -> Notebook:
     """Execute a notebook in a new kernel.
 
@@ -66,6 +68,7 @@ def execute(
         quiet: Whether to keep the kernel's standard error from the terminal.
         timeout: The most seconds that one cell may take.
         variables: Further environment variables for the kernel.
+        stop: Another thread sets this to kill the kernel, which then counts as dead.
 
     Returns:
         The notebook with its outputs, as far as it ran. See `failure_message`.
@@ -75,13 +78,21 @@ def execute(
     from papermill.engines import NotebookExecutionManager
     from traitlets.config import Config
 
+    def raise_if_stopped(**_: object) -> None:
+        if stop is not None and stop.is_set():
+            raise DeadKernelError("stopped")
+
     class StoppableClient(PapermillNotebookClient):
         def papermill_execute_cells(self) -> None:
             try:
                 super().papermill_execute_cells()
-            except (CellTimeoutError, KeyboardInterrupt, SystemExit):
+            except (CellTimeoutError, DeadKernelError, KeyboardInterrupt, SystemExit):
                 self.shutdown_kernel = "immediate"  # a kernel that is busy cannot be asked to stop
                 raise
+
+        async def _async_check_alive(self) -> None:  # nbclient calls this each second of a cell
+            raise_if_stopped()
+            await super()._async_check_alive()
 
     node = _inject_parameters(notebook, parameters)
     manager = NotebookExecutionManager(node, progress_bar=False)
@@ -95,6 +106,7 @@ def execute(
             manager,
             config=config,
             kernel_name=KERNEL["name"],
+            on_cell_start=raise_if_stopped,
             stderr_file=None if quiet else sys.stderr,
             timeout=None if timeout is None else math.ceil(timeout),
         )

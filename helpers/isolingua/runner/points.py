@@ -3,10 +3,11 @@
 import json
 import os
 import shutil
-from collections.abc import Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from collections.abc import Collection, Generator
+from concurrent.futures import as_completed
+from contextlib import closing, suppress
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -24,6 +25,7 @@ from isolingua.runner import notebooks, prose
 from isolingua.runner.execution import EARLIER_OUTPUT_VARIABLE
 from isolingua.runner.grids import SweepGrid, SweepPoint, grid_points
 from isolingua.runner.kernel import execute, failure_message, require_timeout
+from isolingua.runner.lanes import side_by_side, thread_limits
 from isolingua.runner.repository import find_repository
 from isolingua.runner.run_folder import lock_folder
 from isolingua.runner.sharing import FolderHider, input_paths
@@ -36,12 +38,19 @@ PointArguments = tuple[Notebook, dict[str, Any], str, float | None]
 
 
 def _run_point(
-    notebook: Notebook, parameters: dict[str, Any], precision: str, timeout: float | None
+    notebook: Notebook,
+    parameters: dict[str, Any],
+    precision: str,
+    timeout: float | None,
+    lanes: int = 1,
+    stop: Event | None = None,
 ) -> Notebook | str:
     """Return the executed notebook, or the error message if the kernel could not run it."""
-    variables = {PRECISION_VARIABLE: precision}
+    variables = {PRECISION_VARIABLE: precision, **thread_limits(lanes)}
     try:
-        executed = execute(notebook, parameters, quiet=True, timeout=timeout, variables=variables)
+        executed = execute(
+            notebook, parameters, quiet=True, timeout=timeout, variables=variables, stop=stop
+        )
     except Exception as error:  # a kernel that does not start must not take other points with it
         return f"{type(error).__name__}: {error}"
     return json.loads(json.dumps(executed))
@@ -56,19 +65,19 @@ def _run_point_on_worker(folder: str, call: PointArguments) -> Notebook | str:
 
 def _run_points(
     calls: list[PointArguments], jobs: int, scheduler: "Client | str | None"
-) -> Iterator[tuple[int, Notebook | str]]:
+) -> Generator[tuple[int, Notebook | str], None, None]:
     """Yield each point's index and outcome as it finishes."""
     if scheduler is not None and calls:
         here = str(Path.cwd())
         yield from completed(scheduler, _run_point_on_worker, [(here, call) for call in calls])
         return
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        numbers = {pool.submit(_run_point, *call): number for number, call in enumerate(calls)}
+    lanes = min(jobs, len(calls))
+    with side_by_side(jobs) as (pool, stop):
+        numbers = {
+            pool.submit(_run_point, *call, lanes, stop): number for number, call in enumerate(calls)
+        }
         for future in as_completed(numbers):
             yield numbers.pop(future), future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _notebook_path(point: SweepPoint, folder: Path) -> Path:
@@ -190,11 +199,12 @@ def run_grid(
         missing = [point for point in points if not _notebook_path(point, folder).is_file()]
         guard.check(_notebook_path(point, folder / "failed") for point in missing)
         calls = [_point_arguments(point, notebook, folder, timeout, force) for point in missing]
-        finished = _run_points(calls, jobs, scheduler)
         errors = {}
-        for number, executed in progress("sweeping", finished, total=len(calls), unit=" points"):
-            point = missing[number]
-            errors[point.name] = _store_point(point, executed, folder, guard, hider)
+        with closing(_run_points(calls, jobs, scheduler)) as finished:
+            bar = progress("sweeping", finished, total=len(calls), unit=" points")
+            for number, executed in bar:
+                point = missing[number]
+                errors[point.name] = _store_point(point, executed, folder, guard, hider)
         rows = _result_rows(points, errors, folder, notebooks.parameters(notebook))
         table = results_table(hider.hide(rows), ["point", "status", *sweep_grid.grid])
         write_table(table, folder / "results.csv")
