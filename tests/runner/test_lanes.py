@@ -5,14 +5,18 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
 
+from isolingua.chapters.outputs import all_outputs
 from isolingua.cli import main
 from isolingua.runner import execution, lanes, notebooks, schedule
+from isolingua.runner.fork_server import fork_server
+from isolingua.runner.kernel import execute
 from isolingua.runner.schedule import Schedule, Timing
 
 PARAMETERS = "profile = 'sample'\nseed = 0\noutput_folder = 'out'"
@@ -38,7 +42,9 @@ exit(main())
 
 
 def is_alive(mark):
-    return psutil.pid_exists(int(Path(mark).read_text()))
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(int(Path(mark).read_text())).status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 @pytest.fixture
@@ -71,11 +77,31 @@ def test_chapters_share_the_cores_and_their_results_keep_their_order(run_chapter
 
 
 @pytest.mark.slow
-def test_a_failure_stops_the_chapter_beside_it_and_starts_no_other(run_chapters, capsys):
+@pytest.mark.skipif(sys.platform != "linux", reason="kernels are forked only on Linux")
+def test_a_forked_kernel_shows_tables_and_figures_as_a_new_one_does(make_notebook):
+    table = "import pandas; pandas.DataFrame([range(30)])"
+    figure = "import matplotlib.pyplot as plt; plt.plot([1, 2]);"
+    imported = "import sys; 'torch' in sys.modules"
+    path = make_notebook("a.ipynb", PARAMETERS, table, figure, imported)
+    notebook = notebooks.read_notebook(path)
+    *plain, _ = all_outputs(execute(notebook, {}))
+    with fork_server({}) as variables:
+        *forked, has_torch = all_outputs(execute(notebook, {}, variables=variables))
+    assert has_torch["data"] == {"text/plain": "True"}
+    assert "image/png" in plain[1]["data"]
+    assert forked == plain
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "fault, cause", [("1 / 0", "ZeroDivisionError"), ("os._exit(1)", "killed the kernel")]
+)
+def test_a_failure_stops_the_chapter_beside_it(run_chapters, capsys, fault, cause):
     endless = "os.mkdir(output_folder); mark(output_folder + '/half'); mark('b'); wait_for('never')"
-    assert run_chapters(a="mark('a')", b=endless, c="wait_for('b'); 1 / 0") == 1
-    assert "c failed: ZeroDivisionError" in capsys.readouterr().err
-    assert not is_alive("b")
+    assert run_chapters(a="mark('a')", b=endless, c=f"wait_for('b'); {fault}") == 1
+    assert cause in capsys.readouterr().err
+    while is_alive("b"):  # a killed process takes a moment to go
+        time.sleep(0.1)
     assert not Path("a").exists()
     left = [path.as_posix() for path in sorted(Path("run").rglob("[!.]*")) if path.is_file()]
     assert left == ["run/failed/b/half", "run/failed/c.ipynb"]

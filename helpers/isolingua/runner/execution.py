@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
@@ -26,6 +26,7 @@ from isolingua.datasets.resources import project_root
 from isolingua.errors import InputError
 from isolingua.guard import Guard
 from isolingua.runner import notebooks, prose
+from isolingua.runner.fork_server import fork_server
 from isolingua.runner.kernel import execute, failure_message, require_timeout
 from isolingua.runner.lanes import side_by_side, thread_limits
 from isolingua.runner.repository import find_repository
@@ -121,16 +122,14 @@ def _report(message: str) -> None:
 
 
 def _execute_task(
-    task: Task, output: ChapterOutput, timeout: float | None, lanes: int, stop: Event
+    task: Task, output: ChapterOutput, timeout: float | None, shared: dict[str, str], stop: Event
 ) -> Notebook:
     """Execute one notebook, which writes its files to the staging folder."""
     parameters = dict(task.given)
     if task.writes_files:
         parameters["output_folder"] = str(output.staging)
     earlier = os.pathsep.join([str(output.files), str(output.failed_files)])
-    variables = {TERMINAL_VARIABLE: "1", EARLIER_OUTPUT_VARIABLE: earlier, **thread_limits(lanes)}
-    if lanes > 1:
-        variables["TQDM_DISABLE"] = "1"  # the bars of two kernels would overwrite each other
+    variables = {TERMINAL_VARIABLE: "1", EARLIER_OUTPUT_VARIABLE: earlier, **shared}
     return execute(task.notebook, parameters, timeout=timeout, variables=variables, stop=stop)
 
 
@@ -170,6 +169,15 @@ def _schedule(tasks: Sequence[Task]) -> Schedule:
     return Schedule(names, timings, count_lanes(len(names)))
 
 
+def _lane_variables(lanes: int) -> AbstractContextManager[dict[str, str]]:
+    """Provide the environment variables of kernels that run side by side."""
+    if lanes == 1:
+        return nullcontext({})
+    # The progress bars of two kernels would overwrite each other.
+    variables = thread_limits(lanes) | {"TQDM_DISABLE": "1"}
+    return fork_server(variables) if sys.platform == "linux" else nullcontext(variables)
+
+
 def _execute_all(
     parts: Mapping[str, tuple[Task, ChapterOutput]], schedule: Schedule, timeout: float | None
 ) -> Generator[tuple[str, Notebook], None, None]:
@@ -177,14 +185,14 @@ def _execute_all(
     lanes = schedule.lanes
     running = {}
     next_report = math.inf
-    with side_by_side(lanes) as (pool, stop):
+    with _lane_variables(lanes) as shared, side_by_side(lanes) as (pool, stop):
         while schedule.waiting or schedule.running:
             starting = schedule.start()
             if starting or (lanes > 1 and time.monotonic() > next_report):
                 _report(schedule.describe())
                 next_report = time.monotonic() + REPORT_SECONDS
             for name in starting:
-                running[pool.submit(_execute_task, *parts[name], timeout, lanes, stop)] = name
+                running[pool.submit(_execute_task, *parts[name], timeout, shared, stop)] = name
             # Windows notices Ctrl-C only between waits.
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from isolingua.chapters.outputs import Notebook, all_outputs
 from isolingua.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
+from isolingua.runner.fork_server import ADDRESS_VARIABLE, STAND_IN
 from isolingua.runner.notebooks import KERNEL
 
 if TYPE_CHECKING:
@@ -110,8 +111,12 @@ def execute(
             stderr_file=None if quiet else sys.stderr,
             timeout=None if timeout is None else math.ceil(timeout),
         )
+        environment = {**os.environ, **(variables or {})}
+        if ADDRESS_VARIABLE in environment:
+            kernel_manager: Any = client.create_kernel_manager()
+            kernel_manager.kernel_spec.argv = STAND_IN
         try:
-            return client.execute(env={**os.environ, **(variables or {})})
+            return client.execute(env=environment)
         except CellTimeoutError:
             return _mark_stopped(node, "TimeoutError", f"ran past the timeout of {timeout:g} s")
         except DeadKernelError:
