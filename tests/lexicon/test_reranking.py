@@ -1,6 +1,7 @@
 """The tiny encoders are random, so the vectors' guesses are as bad as can be."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import isolingua as il
@@ -95,3 +96,9 @@ def test_static_vectors_answer_for_their_own_words(french_lexicon):
         rows = lexicon.translate(["house", "zebra", "walrus"], top=1)
     assert rows["translation"].tolist() == ["maison", "zèbre"]
     assert rows["attested"].tolist() == [True, False]
+
+
+def test_a_reranked_lexicon_is_read_back_whole(lexicon, tmp_path):
+    lexicon.save(tmp_path / "lexicon.tsv")
+    loaded = il.load_lexicon(tmp_path / "lexicon.tsv")
+    pd.testing.assert_frame_equal(loaded.table, lexicon.table, check_dtype=False)

@@ -185,7 +185,7 @@ def extract_terms(text: TaggedText) -> Spans:
         is_term = (not _is_english_clause(words, text) for words in span_words(text.keys, ranked))
         rows = compress(rows, is_term)
     word_counts = count_ids(text.keys.ids[text.tags >= FUNCTION], len(text.counts))
-    best = np.fromiter(islice(rows, np.count_nonzero(word_counts)), np.int64)
+    best = np.fromiter(islice(rows, int(np.count_nonzero(word_counts))), np.int64)
     hashes = pd.Index(text.hashes(ranked.select(best))).unique()
     terms = concatenate_spans(
         [spans.select(hashes.get_indexer(text.hashes(spans)) >= 0) for spans in occurrences]
