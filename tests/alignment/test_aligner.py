@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import isolingua as il
-from isolingua.alignment.methods import ALIGNERS, SYMMETRIZE
+from isolingua.alignment.registry import ALIGNERS, SYMMETRIZE
 from isolingua.alignment.symmetrization import HEURISTICS
 
 COUNTING = ["fast_align", "hmm"]

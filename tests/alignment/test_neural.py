@@ -14,7 +14,7 @@ from isolingua.alignment.neural.similarity import (
     similarity,
 )
 from isolingua.datasets.gold_links import load_gold_links
-from isolingua.encoding.interface import Spec
+from isolingua.encoding.interface import EncoderSpec
 from isolingua.encoding.transformer import TransformerEncoder
 
 
@@ -74,7 +74,7 @@ def test_a_word_without_pieces_moves_no_other_word(model):
 
 @pytest.mark.slow
 def test_windows_give_every_word_of_a_long_sentence_its_own_vector(model):
-    encoder = TransformerEncoder(Spec(model, (0,), max_length=18))
+    encoder = TransformerEncoder(EncoderSpec(model, (0,), max_length=18))
     known = ("water", "house", "the", "cold", "and")
     words = (*known * 20, "x" * 60, *known * 2)
     ((long, short),) = encode_pairs(encoder, [(words, known)])

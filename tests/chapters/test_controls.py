@@ -9,7 +9,7 @@ import isolingua as il
 from isolingua.chapters import LanguagePair, MapChoice, SenseTest, UnseenWords
 from isolingua.chapters.profiles import resolve
 from isolingua.chapters.sense_test import by_nearest_sense, is_listed
-from isolingua.spaces.methods import METHODS
+from isolingua.spaces.mapping_methods import METHODS
 from isolingua.spaces.plan import first_half
 
 

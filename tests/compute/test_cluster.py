@@ -5,7 +5,7 @@ from dask.system import cpu_count
 from distributed import Client, LocalCluster
 
 import isolingua as il
-from isolingua.compute.cluster import completed
+from isolingua.compute.cluster import map_on_cluster
 
 LOOPBACK = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
 
@@ -25,7 +25,7 @@ def resources_of(workers):
 
     cluster = LocalCluster(n_workers=workers, threads_per_worker=1, **LOOPBACK)
     with cluster, Client(cluster) as client:
-        found = dict(result for _, result in completed(client, resources, [()] * 4))
+        found = dict(result for _, result in map_on_cluster(client, resources, [()] * 4))
     return sorted(found.values())
 
 
@@ -57,4 +57,4 @@ def test_a_worker_keeps_to_the_cores_of_its_job(monkeypatch):
 
 def test_a_scheduler_of_the_wrong_type_is_refused():
     with pytest.raises(il.InputError, match="a Dask client or an address"):
-        list(completed(8786, print, [()]))
+        list(map_on_cluster(8786, print, [()]))

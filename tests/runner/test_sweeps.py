@@ -197,7 +197,7 @@ def test_anchors_from_a_cluster_equal_local_ones_though_a_worker_dies(
 
     monkeypatch.setenv("ISOLINGUA_CACHE", str(tmp_path / "remote"))
     monkeypatch.setattr(encoded_text.VectorStore, "write", kill_midway)
-    monkeypatch.setattr(encoded_text.EncodedText, "_here", lambda _, shards: iter(()))
+    monkeypatch.setattr(encoded_text.EncodedText, "_encode_locally", lambda _, shards: iter(()))
     remote = il.build_anchors(corpus, links, *berts, quota=2, scheduler=client)
     assert len(written) > 12
     assert workers[0].wait(10) != 0

@@ -7,7 +7,7 @@ import pytest
 
 import isolingua as il
 from isolingua.spaces.evaluation import precision
-from isolingua.spaces.methods import METHODS, Fit, MappingMethod
+from isolingua.spaces.mapping_methods import METHODS, Fit, MappingMethod
 
 
 @pytest.mark.parametrize("method", METHODS)

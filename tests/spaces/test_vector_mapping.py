@@ -6,7 +6,7 @@ from scipy.stats import ortho_group
 
 import isolingua as il
 from isolingua.io import store
-from isolingua.spaces.methods import METHODS
+from isolingua.spaces.mapping_methods import METHODS
 from isolingua.spaces.vector_mapping import map_vectors
 
 pytestmark = pytest.mark.filterwarnings("error::isolingua.InputWarning")

@@ -4,7 +4,7 @@ import pytest
 
 import isolingua as il
 from isolingua.datasets.corpora import load_corpus
-from isolingua.text.checks import check_corpus, warn_about_corpus
+from isolingua.text.checks import check_before_aligning, check_corpus
 from isolingua.text.corpus import Corpus
 
 CHINESE = "我们今天下午在图书馆读了一本书。"
@@ -131,15 +131,15 @@ def with_garbled_lines(lines, count):
 def test_a_few_garbled_lines_amid_sound_ones_are_not_refused(english, german):
     assert not check_corpus(Corpus(english, with_garbled_lines(german, 1)))
     with pytest.warns(il.InputWarning, match="mojibake: 12 of the target lines"):
-        warn_about_corpus(Corpus(english, with_garbled_lines(german, 12)))
+        check_before_aligning(Corpus(english, with_garbled_lines(german, 12)))
     with pytest.raises(il.InputError, match="30 of the target lines"):
-        warn_about_corpus(Corpus(english, with_garbled_lines(german, 30)))
+        check_before_aligning(Corpus(english, with_garbled_lines(german, 30)))
 
 
 def test_a_few_garbled_lines_are_refused_where_they_are_all_that_is_not_ascii(english, german):
     plain = [line.encode("ascii", "ignore").decode() for line in english]
     with pytest.raises(il.InputError, match="12 of the source lines"):
-        warn_about_corpus(Corpus(with_garbled_lines(plain, 12), german))
+        check_before_aligning(Corpus(with_garbled_lines(plain, 12), german))
 
 
 @pytest.mark.parametrize("text", ["Er sagte Spaß“", "CAFÉ»", "SÃO PAULO", "Ні", "Ві", "Что???"])
@@ -169,7 +169,7 @@ def test_findings_print_warn_and_stay_text_in_html():
     assert repr(findings).startswith("1 finding in 50 pairs\n- copies: 49 pairs (98%)")
     assert "&lt;script&gt;" in findings._repr_html_()
     with pytest.warns(il.InputWarning, match="copies: 49 pairs") as caught:
-        warn_about_corpus(corpus)
+        check_before_aligning(corpus)
     assert [warning.filename for warning in caught] == [__file__]
 
 

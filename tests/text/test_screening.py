@@ -149,7 +149,7 @@ def test_the_check_runs_once_for_aligning_and_screening(monkeypatch):
         checks, "measure_lines", lambda lines: measured.append(lines) or measure_lines(lines)
     )
     corpus = il.Corpus(*sides(size=77))
-    checks.warn_about_corpus(corpus, "words")
+    checks.check_before_aligning(corpus, "words")
     screen_corpus(corpus, "words")
     assert len(measured) == 2
     corpus.target[5] = corpus.target[4]

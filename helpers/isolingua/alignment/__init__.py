@@ -8,6 +8,6 @@ Start at `aligner.py`, which has `align`. Each of the three aligners is a folder
     neural/       a multilingual encoder's similarities, decoded by the same HMMs
 
 The other files serve all three. A corpus becomes a `Bitext` (`bitext.py`), a model (`model.py`)
-gives each possible link a posterior, and `decoding.py` selects the links. `methods.py` lists the
-aligners by name, and `quality.py` scores links against gold ones.
+gives each possible link a posterior, and `link_selection.py` selects the links. `registry.py` lists
+the aligners by name, and `quality.py` scores links against gold ones.
 """

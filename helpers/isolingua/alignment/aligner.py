@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from isolingua.alignment.bitext import Bitext, split_corpus
-from isolingua.alignment.decoding import POSTERIOR
-from isolingua.alignment.methods import DEFAULT_METHOD, find_method
+from isolingua.alignment.link_selection import POSTERIOR
 from isolingua.alignment.model import EncoderOptions, Scheduler
+from isolingua.alignment.registry import DEFAULT_METHOD, find_aligner
 from isolingua.alignment.trained import Aligner
 from isolingua.arguments import type_checked
 from isolingua.compute.cache import cached, digest
 from isolingua.errors import InputError
 from isolingua.io.store import Arrays, from_json, to_json
-from isolingua.text.checks import warn_about_corpus
+from isolingua.text.checks import check_before_aligning
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Languages, Links
 from isolingua.text.words import as_given
@@ -23,7 +23,7 @@ from isolingua.text.words import as_given
 STAGE_VERSION = 1
 
 
-def languages_for(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
+def languages_of_sides(corpus: Corpus, languages: Sequence[str | None] | None) -> Languages:
     """Return the two language codes that the caller gave, or else the corpus's own."""
     if languages is None:
         languages = corpus.languages or (None, None)
@@ -37,10 +37,10 @@ def _prepare_training_text(
     corpus: Corpus, tokenizer: str | None, languages: Sequence[str | None] | None
 ) -> Bitext:
     """Tokenize a corpus. Refuse one without words, and warn of any other fault."""
-    bitext = split_corpus(corpus, tokenizer, languages_for(corpus, languages))
+    bitext = split_corpus(corpus, tokenizer, languages_of_sides(corpus, languages))
     if not bitext.cells:
         raise InputError("the corpus has no pair with words on both sides")
-    warn_about_corpus(corpus, bitext.tokenizer)
+    check_before_aligning(corpus, bitext.tokenizer)
     return bitext
 
 
@@ -95,7 +95,7 @@ def align(
         [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, layers, device, scheduler)
-    entry = find_method(method, options)
+    entry = find_aligner(method, options)
     rule = entry.rule(symmetrize, threshold)
     bitext = _prepare_training_text(corpus, tokenizer, languages)
     return entry.model.train_and_link(bitext, options, rule)
@@ -135,7 +135,7 @@ def train_aligner(
         [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, layers, device, scheduler)
-    entry = find_method(method, options)
+    entry = find_aligner(method, options)
     bitext = _prepare_training_text(corpus, tokenizer, languages)
     trained = entry.model.train(bitext, options)
     return Aligner(method, bitext.tokenizer, bitext.languages, trained)
@@ -180,7 +180,7 @@ def cached_align(
         [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, layers, device, scheduler)
-    entry = find_method(method, options)
+    entry = find_aligner(method, options)
     rule = entry.rule(symmetrize, threshold)
     bitext = _prepare_training_text(corpus, tokenizer, languages)
 

@@ -61,14 +61,14 @@ class Bitext:
         return self.source.language, self.target.language
 
     @cached_property
-    def grid(self) -> PairOffsets:
+    def offsets(self) -> PairOffsets:
         cell_offsets = _cumulative_offsets(self.source.lengths * self.target.lengths)
         return PairOffsets(self.source.offsets, self.target.offsets, cell_offsets)
 
     @property
     def cells(self) -> int:
         """The number of cells in all pairs."""
-        return int(self.grid.cells[-1])
+        return int(self.offsets.cells[-1])
 
     def keyed(self) -> "Bitext":
         """Return the same text with each word replaced by its case-folded `word_key`."""
@@ -91,13 +91,13 @@ class Bitext:
 
     def blocks(self, cells: int) -> list["Bitext"]:
         """Split into one or more blocks of whole pairs, with about this many cells each."""
-        starts = self.grid.cells.searchsorted(np.arange(cells, self.cells, cells))
+        starts = self.offsets.cells.searchsorted(np.arange(cells, self.cells, cells))
         edges = [0, *np.unique(np.append(starts, len(self))).tolist()]
         return [self.part(first, last) for first, last in pairwise(edges)]
 
     def cell_indices(self, links: Links) -> np.ndarray:
         """Return the index of each link's cell."""
-        row_starts = self.grid.cells[links.pair] + links.source * self.target.lengths[links.pair]
+        row_starts = self.offsets.cells[links.pair] + links.source * self.target.lengths[links.pair]
         return row_starts + links.target
 
     def links(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from isolingua.alignment.bitext import Bitext
-from isolingua.alignment.decoding import Posteriors, Rule, join_blocks, select_cells
+from isolingua.alignment.link_selection import LinkRule, Posteriors, join_blocks, select_cells
 from isolingua.io.store import Arrays
 from isolingua.text.links import Links
 
@@ -48,13 +48,13 @@ class AlignmentModel(ABC):
     def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
         """Yield the link posteriors of any text, block by block, in any order."""
 
-    def links(self, bitext: Bitext, rule: Rule) -> Links:
+    def links(self, bitext: Bitext, rule: LinkRule) -> Links:
         """Align any text, without training on it."""
         selections = (select_cells(posteriors, rule) for posteriors in self.posteriors(bitext))
         return join_blocks(bitext, selections)
 
     @classmethod
-    def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: Rule) -> Links:
+    def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: LinkRule) -> Links:
         """Train on a text and align it. A model overrides this to save time or memory."""
         return cls.train(bitext, options).links(bitext, rule)
 

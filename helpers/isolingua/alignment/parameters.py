@@ -1,7 +1,7 @@
 """The vocabularies and sparse tables that aligners learn, and how they are read from a file.
 
 Compiled code checks no index, so the readers check every shape and range. They raise ValueError,
-which `io.store.loading` reports as damage to the file.
+which `io.store.open_stored` reports as damage to the file.
 """
 
 from collections.abc import Iterable

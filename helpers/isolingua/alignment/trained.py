@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from isolingua.alignment.bitext import Bitext, split_corpus
-from isolingua.alignment.methods import ALIGNERS, find_method
 from isolingua.alignment.model import AlignmentModel, EncoderOptions, Scheduler
+from isolingua.alignment.registry import ALIGNERS, find_aligner
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
-from isolingua.io.store import from_json, loading, save, to_json
+from isolingua.io.store import from_json, open_stored, save, to_json
 from isolingua.text.corpus import Corpus
 from isolingua.text.languages import language_of
 from isolingua.text.links import Languages, Links
@@ -150,7 +150,7 @@ def load_aligner(
         [(0, 1), (1, 0)]
     """
     options = EncoderOptions(model, None, device, scheduler)
-    with loading(path, "aligner") as arrays:
+    with open_stored(path, "aligner") as arrays:
         settings = from_json(arrays["aligner"])
         name = settings["method"]
         tokenizer = settings["tokenizer"]
@@ -160,5 +160,5 @@ def load_aligner(
         languages = (source_language, target_language)
         if not all(isinstance(label, str | None) for label in languages):
             raise ValueError(f"{languages} are not languages")
-        trained = find_method(name, options).model.from_arrays(arrays, options)
+        trained = find_aligner(name, options).model.from_arrays(arrays, options)
         return Aligner(name, tokenizer, languages, trained)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from isolingua.alignment.quality import Agreement, alignment_error
 from isolingua.checked import require
 from isolingua.datasets.catalogue import dataset
-from isolingua.datasets.corpora import from_pairs, join, load_corpus, without
+from isolingua.datasets.corpora import concatenate, from_pairs, load_corpus, remove_sentences
 from isolingua.datasets.gold_links import GOLD_SETS, load_gold_links
 from isolingua.text.corpus import Corpus
 from isolingua.text.links import Links
@@ -30,7 +30,7 @@ def _training_text(name: str, language: str, test: Corpus) -> Corpus:
     corpus = load_corpus(name, "en", language)
     if form != "sample":
         return corpus
-    return without(_map_sentences(_space_tokens, corpus), test.source, "in the test")
+    return remove_sentences(_map_sentences(_space_tokens, corpus), test.source, "in the test")
 
 
 class GoldTest:
@@ -47,7 +47,7 @@ class GoldTest:
         require("gold language", language, GOLD_SETS)
         self.data_set = GOLD_SETS[language]
         test, self.gold = load_gold_links(self.data_set, "test", language)
-        self.corpus = join([_training_text(self.data_set, language, test), test])
+        self.corpus = concatenate([_training_text(self.data_set, language, test), test])
         self.lower_case = _map_sentences(str.lower, self.corpus)
 
     def score(self, links: Links) -> Agreement:

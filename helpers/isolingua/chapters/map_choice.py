@@ -10,7 +10,7 @@ from isolingua.chapters.pair import LanguagePair
 from isolingua.spaces.anchors import Anchors
 from isolingua.spaces.evaluation import evaluate
 from isolingua.spaces.mapping import fit_mapping
-from isolingua.spaces.methods import METHODS, checked_strength
+from isolingua.spaces.mapping_methods import METHODS, checked_strength
 from isolingua.spaces.space_map import SpaceMap
 from isolingua.spaces.word_rules import keyed_dictionary
 

@@ -11,10 +11,10 @@ import pandas as pd
 from stop_words import safe_get_stop_words
 
 from isolingua.alignment.aligner import cached_align
-from isolingua.alignment.methods import ALIGNERS
+from isolingua.alignment.registry import ALIGNERS
 from isolingua.chapters.settings import Settings
 from isolingua.datasets.catalogue import dataset
-from isolingua.datasets.corpora import load_corpus, without
+from isolingua.datasets.corpora import load_corpus, remove_sentences
 from isolingua.datasets.dictionaries import load_dictionary
 from isolingua.errors import InputError, warn
 from isolingua.io.corpus import read_parallel
@@ -128,7 +128,7 @@ class LanguagePair:
         What is left is aligned anew by the `aligner`, since a `links_file` has seen them all.
         """
         settings = self.settings.changed(links_file=None, tokenizer=self.tokenizer)
-        return LanguagePair(settings, without(self.corpus, sentences, reason))
+        return LanguagePair(settings, remove_sentences(self.corpus, sentences, reason))
 
     @cached_property
     def corpus(self) -> Corpus:

@@ -10,7 +10,7 @@ from isolingua.checked import require
 from isolingua.compute.models import Checkpoint, find_checkpoint
 from isolingua.datasets.multiparallel import load_multiparallel, load_paraphrases
 from isolingua.errors import InputError
-from isolingua.io.sentences import of_equal_length
+from isolingua.io.sentences import match_lengths
 from isolingua.io.text import read_aligned, read_texts
 
 SMALL_MODEL = 600_000_000  # bytes of weights that an example can load in a moment
@@ -116,7 +116,7 @@ def _read_paraphrases(settings: Settings, texts: pd.DataFrame) -> pd.DataFrame:
     if files and settings.files:
         columns = read_aligned([settings.files[reference], *files], settings.single_encoding())
     elif files:
-        columns = of_equal_length(
+        columns = match_lengths(
             [texts[reference].tolist(), *read_aligned(files, settings.single_encoding())],
             [f"{settings.text_folder} ({reference})", *files],
         )

@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 
-from isolingua.alignment.methods import ALIGNERS, SYMMETRIZE
 from isolingua.alignment.neural import DEFAULT_MODEL
+from isolingua.alignment.registry import ALIGNERS, SYMMETRIZE
 from isolingua.checked import Checked, one_of
 from isolingua.datasets.gold_links import GOLD_SETS
 from isolingua.errors import InputError
 from isolingua.lm.metrics import METRICS
 from isolingua.lm.recipe import Recipe
-from isolingua.spaces.methods import METHODS
+from isolingua.spaces.mapping_methods import METHODS
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.space_map import PROTOCOLS, RETRIEVALS
 from isolingua.text.languages import language_of

@@ -61,7 +61,7 @@ def _refuse_raw_text(corpus: "Corpus", tokenizer: str) -> None:
 def _find_links(corpus: "Corpus", arguments: argparse.Namespace) -> "Links":
     """Align the corpus, with a stored aligner or a new one."""
     from isolingua.alignment.aligner import align, train_aligner
-    from isolingua.alignment.methods import DEFAULT_METHOD
+    from isolingua.alignment.registry import DEFAULT_METHOD
     from isolingua.alignment.trained import load_aligner
 
     encoder = {"model": arguments.model, "device": arguments.device}

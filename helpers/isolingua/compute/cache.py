@@ -52,7 +52,7 @@ class CacheError(OSError):
 
 
 @contextmanager
-def writing(*library_errors: type[Exception]) -> Iterator[None]:
+def explain_write_errors(*library_errors: type[Exception]) -> Iterator[None]:
     """Turn an `OSError`, or a library's own error for a failed write, into a `CacheError`."""
     errors: tuple[type[Exception], ...] = (OSError, *library_errors)
     try:
@@ -66,10 +66,10 @@ def writing(*library_errors: type[Exception]) -> Iterator[None]:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def lock_entry(path: Path) -> Iterator[None]:
     """Lock a cache entry, so that a second run waits for it and does not repeat the work."""
     with ExitStack() as stack:
-        with writing():
+        with explain_write_errors():
             path.parent.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(path.with_name(f".{path.name}.lock")))
         yield
@@ -88,10 +88,10 @@ def cached(stage: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
     arrays = _read_entry(path)  # writes are atomic, so reading needs no lock and no right to write
     if arrays is not None:
         return arrays
-    with locked(path):
+    with lock_entry(path):
         arrays = _read_entry(path)  # another run may have computed it while we waited
         if arrays is None:
             arrays = compute()
-            with writing():
+            with explain_write_errors():
                 write_arrays(path, arrays)
     return arrays

@@ -47,7 +47,7 @@ def _run_on_worker(function: Callable[..., Result], arguments: tuple[Any, ...]) 
     return function(*arguments)
 
 
-def completed(
+def map_on_cluster(
     scheduler: "Client | str", function: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
 ) -> Iterator[tuple[int, Result]]:
     """Map a function over tuples of arguments, and yield each call's index and result as it ends.

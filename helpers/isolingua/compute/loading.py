@@ -14,7 +14,7 @@ from isolingua.compute.models import (
     ADAPTER_CONFIG,
     ADAPTER_WEIGHTS,
     Checkpoint,
-    explained,
+    explain_errors,
     quiet_transformers,
 )
 from isolingua.errors import InputError
@@ -40,7 +40,7 @@ Quirks = dict[str, bool]  # by name, whether a model has a quirk, such as `needs
 _unsaved_quirks: dict[Path, Quirks] = {}  # those that a read-only cache could not store
 
 
-def checked_once(checkpoint: Checkpoint, use: str, check: Callable[[], Quirks]) -> Quirks:
+def check_once(checkpoint: Checkpoint, use: str, check: Callable[[], Quirks]) -> Quirks:
     """Run `check` on a model once and cache its quirks, so that a warm run loads no weights.
 
     Call this before serving anything from the cache under the checkpoint's revision. A check that
@@ -168,7 +168,7 @@ def _load_adapter(
         raise InputError(f"{name}: has an {ADAPTER_CONFIG}, but no {ADAPTER_WEIGHTS[0]}")
     _require_intact_files(checkpoint)
 
-    with explained(f"{name}: the adapter cannot be loaded"), quiet_transformers():
+    with explain_errors(f"{name}: the adapter cannot be loaded"), quiet_transformers():
         config = peft.PeftConfig.from_pretrained(str(checkpoint.folder))
         config.inference_mode = True
         config.base_model_name_or_path = network.name_or_path

@@ -85,7 +85,7 @@ class Checkpoint:
     def adapter_settings(self) -> dict[str, Any]:
         """Read `adapter_config.json`."""
         path = self.folder / ADAPTER_CONFIG
-        with explained(f"{path}: cannot be read"):
+        with explain_errors(f"{path}: cannot be read"):
             return dict(json.loads(path.read_bytes()))
 
     def load(self, auto_class: str, **options: Any) -> Any:
@@ -97,7 +97,7 @@ class Checkpoint:
         problem = "cannot be loaded"
         if self.offline:
             problem += " from what has been downloaded, and the hub is out of reach"
-        with explained(f"{self.name}: {problem}"), quiet_transformers():
+        with explain_errors(f"{self.name}: {problem}"), quiet_transformers():
             return getattr(transformers, auto_class).from_pretrained(
                 self.name,
                 revision=self.commit,
@@ -142,7 +142,7 @@ def _find_model_files(name: str | Path) -> Checkpoint:
     if not (folder / CONFIG).is_file() and not (folder / ADAPTER_CONFIG).is_file():
         raise InputError(f"{name}: not a model folder, as it has no {CONFIG}")
     folder = folder.resolve()
-    with explained(f"{name}: cannot be read"):
+    with explain_errors(f"{name}: cannot be read"):
         stamps = _stamp_files(folder)
         revision = digest([(stamp.path.name, _hash_file(stamp)) for stamp in stamps])
     return Checkpoint(str(folder), revision, folder, stamps=stamps)
@@ -204,7 +204,7 @@ def _hash_file_once(stamp: FileStamp) -> str:
 
 
 @contextmanager
-def explained(problem: str) -> Iterator[None]:
+def explain_errors(problem: str) -> Iterator[None]:
     """Turn any error of a model's libraries into a one-line `InputError`, after `problem`."""
     try:
         yield

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from isolingua.compute.models import (
     TOKENIZER_CONFIGS,
     Checkpoint,
-    explained,
+    explain_errors,
     quiet_transformers,
 )
 from isolingua.errors import InputError
@@ -75,7 +75,7 @@ def _tokenizer_name(tokenizer: "PreTrainedTokenizerBase") -> str:
 
 def _find_readable_text(tokenizer: "PreTrainedTokenizerBase") -> str:
     """Find a text in the tokenizer's vocabulary, whatever its script, to probe it with."""
-    with explained(f"{_tokenizer_name(tokenizer)}: the tokenizer does not work"):
+    with explain_errors(f"{_tokenizer_name(tokenizer)}: the tokenizer does not work"):
         special = set(tokenizer.all_special_ids)
         for token in range(len(tokenizer)):
             text = "" if token in special else tokenizer.decode([token], skip_special_tokens=True)
@@ -89,7 +89,7 @@ def token_ids(tokenizer: "PreTrainedTokenizerBase", texts: Sequence[str]) -> lis
     """Tokenize without special tokens. A text that spells one out, such as `<s>`, stays text."""
     ids: list[list[int]] = []
     with (
-        explained(f"{_tokenizer_name(tokenizer)}: the tokenizer fails on this text"),
+        explain_errors(f"{_tokenizer_name(tokenizer)}: the tokenizer fails on this text"),
         quiet_transformers(),
     ):
         for first in range(0, len(texts), TEXTS_PER_CALL):

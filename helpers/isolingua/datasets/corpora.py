@@ -17,14 +17,14 @@ def from_pairs(pairs: Collection[tuple[str, str]], skipped: Mapping[str, int]) -
     return Corpus(sources, targets, skipped)
 
 
-def join(corpora: Iterable[Corpus]) -> Corpus:
+def concatenate(corpora: Iterable[Corpus]) -> Corpus:
     """Concatenate corpora."""
     pairs = [pair for corpus in corpora for pair in pairs_of(corpus)]
     return from_pairs(pairs, {})
 
 
 @type_checked
-def without(corpus: Corpus, sentences: Iterable[str], reason: str) -> Corpus:
+def remove_sentences(corpus: Corpus, sentences: Iterable[str], reason: str) -> Corpus:
     """Remove the pairs that hold any of these sentences, and count them under `reason`."""
     banned = {sentence.strip() for sentence in sentences}
     kept = [pair for pair in pairs_of(corpus) if banned.isdisjoint(pair)]

@@ -14,7 +14,7 @@ import pooch
 import requests
 import urllib3
 
-from isolingua.compute.cache import cache_dir, digest, writing
+from isolingua.compute.cache import cache_dir, digest, explain_write_errors
 from isolingua.compute.progress import progress
 from isolingua.errors import InputError
 
@@ -37,7 +37,7 @@ def _retrieve(url: str, sha256: str | None, name: str, downloader: Callable[...,
     """Call `pooch.retrieve`, and turn its failures into errors that say what to do."""
     pooch.get_logger().setLevel("WARNING")
     folder = cache_dir() / "downloads"
-    with writing():
+    with explain_write_errors():
         try:
             pooch.retrieve(url, sha256, name, folder, downloader=downloader)
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:

@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from isolingua.compute.cache import digest, file_digest
 from isolingua.compute.models import length_batches, pick_device
-from isolingua.encoding.interface import Spec, as_word_lists, layer_numbers
+from isolingua.encoding.interface import EncoderSpec, as_word_lists, layer_numbers
 from isolingua.errors import InputError
 
 STAGE_VERSION = 1  # raise it when a change here changes the vectors
@@ -96,7 +96,7 @@ class ElmoEncoder:
     word_tokenizer = "words"
     language: str | None = None
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: EncoderSpec) -> None:
         self.spec = spec
         self.path = Path(spec.model).expanduser().resolve()
         if not self.path.is_file():

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from isolingua.compute.cache import digest, locked
-from isolingua.compute.cluster import completed
+from isolingua.compute.cache import digest, lock_entry
+from isolingua.compute.cluster import map_on_cluster
 from isolingua.compute.progress import progress
 from isolingua.encoding.encoders import encoder_from_spec
-from isolingua.encoding.interface import Encoder, Spec
+from isolingua.encoding.interface import Encoder, EncoderSpec
 from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.encoding.vector_store import STORED_TYPE, VectorStore, sentence_key
 from isolingua.errors import InputError
@@ -123,7 +123,7 @@ class EncodedText:
         missing = self.missing(sentences)
         shards = _cut_into_shards(missing, self.costs)
         if scheduler is None or not shards:
-            finished = self._here(shards)
+            finished = self._encode_locally(shards)
         else:
             finished = self._encode_on_cluster(shards, scheduler)
         total = int(self.costs[missing].sum())
@@ -131,13 +131,13 @@ class EncodedText:
             for shard in finished:
                 bar.update(int(self.costs[shard].sum()))
 
-    def _here(self, shards: list[np.ndarray]) -> Iterator[np.ndarray]:
+    def _encode_locally(self, shards: list[np.ndarray]) -> Iterator[np.ndarray]:
         """Encode in this process, and yield each shard once it is stored."""
         for shard in shards:
             keys = self._sentence_keys(shard)
             name = digest(self.encoder.key, keys[0].hex())
             # Another run on this cache may be at work on the same shard.
-            with locked(self.store.path.with_name(name)):
+            with lock_entry(self.store.path.with_name(name)):
                 if self.store.lacks(keys).any():
                     vectors = _encode_shard(self.encoder, self._sentence_words(shard))
                     self.store.write(keys, vectors)
@@ -149,7 +149,7 @@ class EncodedText:
         """Encode on Dask workers. They send the vectors back, so they need no shared disk."""
         spec = self.encoder.spec._replace(model=self.encoder.name)
         calls = ((spec, self.encoder.key, self._sentence_words(shard)) for shard in shards)
-        for number, vectors in completed(scheduler, _encode_on_worker, calls):
+        for number, vectors in map_on_cluster(scheduler, _encode_on_worker, calls):
             self.store.write(self._sentence_keys(shards[number]), vectors)
             yield shards[number]
 
@@ -192,7 +192,7 @@ _worker_lock = Lock()  # torch uses all of a worker's cores for one shard
 
 
 @lru_cache(maxsize=2)  # a source and a target encoder
-def _load_on_worker(spec: Spec, key: str) -> Encoder:
+def _load_on_worker(spec: EncoderSpec, key: str) -> Encoder:
     """Load an encoder once on a worker, in the client's precision, and check its key."""
     encoder = encoder_from_spec(spec)
     if encoder.key != key:
@@ -200,7 +200,7 @@ def _load_on_worker(spec: Spec, key: str) -> Encoder:
     return encoder
 
 
-def _encode_on_worker(spec: Spec, key: str, sentences: list[list[str]]) -> list[np.ndarray]:
+def _encode_on_worker(spec: EncoderSpec, key: str, sentences: list[list[str]]) -> list[np.ndarray]:
     """Encode one shard, at the precision of the cache, which halves what is sent back."""
     with _worker_lock:
         vectors = _encode_shard(_load_on_worker(spec, key), sentences)

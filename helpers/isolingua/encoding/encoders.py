@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from isolingua.arguments import type_checked
-from isolingua.encoding.interface import MAX_LENGTH, Encoder, Spec
+from isolingua.encoding.interface import MAX_LENGTH, Encoder, EncoderSpec
 from isolingua.encoding.transformer import TransformerEncoder
 from isolingua.extras import require_extra
 
@@ -47,7 +47,7 @@ def load_encoder(
         >>> int((german @ english[1]).argmax())  # the word nearest to "house"
         1
     """
-    spec = Spec(str(model), None if layers is None else tuple(layers), max_length, device)
+    spec = EncoderSpec(str(model), None if layers is None else tuple(layers), max_length, device)
     if not spec.model.endswith(ELMO_SUFFIXES):
         require_extra("models")
         from isolingua.compute.precision import pick_precision
@@ -56,7 +56,7 @@ def load_encoder(
     return encoder_from_spec(spec)
 
 
-def encoder_from_spec(spec: Spec) -> Encoder:
+def encoder_from_spec(spec: EncoderSpec) -> Encoder:
     """Load an encoder in the precision that the spec names, whatever this machine would pick."""
     if spec.model.endswith(ELMO_SUFFIXES):
         require_extra("elmo")

@@ -13,7 +13,7 @@ from isolingua.errors import InputError
 MAX_LENGTH = 150  # pieces of a sentence, as in the paper
 
 
-class Spec(NamedTuple):
+class EncoderSpec(NamedTuple):
     """The arguments of `load_encoder`, and the precision, from which a worker loads its own."""
 
     model: str
@@ -40,7 +40,7 @@ class Encoder(Protocol):
         language: The language for that tokenizer, if it takes one.
     """
 
-    spec: Spec
+    spec: EncoderSpec
     name: str
     key: str
     width: int

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 
 from isolingua.compute.cache import digest
-from isolingua.compute.loading import Quirks, checked_once, inference, load_network
-from isolingua.compute.models import explained, find_checkpoint, length_batches, pick_device
+from isolingua.compute.loading import Quirks, check_once, inference, load_network
+from isolingua.compute.models import explain_errors, find_checkpoint, length_batches, pick_device
 from isolingua.compute.tokenization import load_tokenizer, require_known_ids, unknown_ids
-from isolingua.encoding.interface import Spec, as_word_lists, layer_numbers
+from isolingua.encoding.interface import EncoderSpec, as_word_lists, layer_numbers
 from isolingua.encoding.pieces import PieceSplitter, needs_spaces
 from isolingua.errors import InputError
 
@@ -60,7 +60,7 @@ class TransformerEncoder:
     word_tokenizer = "words"
     language: str | None = None
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: EncoderSpec) -> None:
         self.spec = spec
         self.checkpoint = find_checkpoint(spec.model)
         self.name = self.checkpoint.pinned_name
@@ -70,7 +70,7 @@ class TransformerEncoder:
         layers = TOP_FOUR[-self.depth :] if spec.layers is None else spec.layers
         self.layers = layer_numbers(layers, self.depth, spec.model)
 
-        quirks = checked_once(self.checkpoint, "encoder", self._check)
+        quirks = check_once(self.checkpoint, "encoder", self._check)
         self._has_fixed_weights = not quirks["changes_its_weights"]
         self._can_pad = not quirks["sees_padding"]
         if quirks["needs_spaces"]:
@@ -99,7 +99,7 @@ class TransformerEncoder:
     def _check(self) -> Quirks:
         """Load and try the model on the CPU, as its device may be one that only workers have."""
         spaced = needs_spaces(self.checkpoint, self._prefixing_tokenizer)
-        with explained(f"{self.spec.model}: cannot encode text"):
+        with explain_errors(f"{self.spec.model}: cannot encode text"):
             changes = _changes_its_weights(self._loaded_network)
             sees_padding = _sees_padding(self._loaded_network)
         return {

@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 import numpy as np
 
-from isolingua.compute.cache import CacheError, cache_dir, locked, writing
+from isolingua.compute.cache import CacheError, cache_dir, explain_write_errors, lock_entry
 from isolingua.encoding.interface import Encoder
 
 STORED_TYPE = "<f2"  # little-endian float16: half the disk, and ample for unit vectors
@@ -36,10 +36,10 @@ class VectorStore:
         """Lock the file and open a transaction. A read-only cache is read without the lock."""
         with ExitStack() as stack:
             with suppress(CacheError):  # where no lock can be made, SQLite cannot write either
-                stack.enter_context(locked(self.path))
+                stack.enter_context(lock_entry(self.path))
             try:
                 with (
-                    writing(sqlite3.OperationalError),
+                    explain_write_errors(sqlite3.OperationalError),
                     closing(sqlite3.connect(self.path)) as database,
                     database,
                 ):

@@ -118,7 +118,7 @@ def count_to_last_text(*sides: Sequence[str]) -> int:
     return count
 
 
-def of_equal_length(texts: Sequence[list[str]], names: Sequence[str]) -> list[list[str]]:
+def match_lengths(texts: Sequence[list[str]], names: Sequence[str]) -> list[list[str]]:
     """Return several files' texts without surplus blank lines. Refuse unequal numbers of them."""
     for name, lines in zip(names, texts, strict=True):
         if not any(lines):
@@ -139,4 +139,4 @@ def line_up(files: Sequence[TextLines]) -> list[list[str]]:
     files = join_catalogues(files)
     for other in files[1:]:
         require_same_ids(files[0], other)
-    return of_equal_length([file.texts for file in files], [file.name for file in files])
+    return match_lengths([file.texts for file in files], [file.name for file in files])

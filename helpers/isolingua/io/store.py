@@ -54,7 +54,7 @@ def save(path: str | Path, kind: str, arrays: Arrays, version: int | None = None
 
 
 @contextmanager
-def loading(path: str | Path, kind: str) -> Iterator[Arrays]:
+def open_stored(path: str | Path, kind: str) -> Iterator[Arrays]:
     """Read a file that `save` wrote, check its header, and yield its arrays.
 
     A ValueError, KeyError or TypeError in the `with` block is reported as damage to the file.

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from isolingua.alignment.bitext import Bitext, split_corpus
-from isolingua.alignment.methods import find_method
 from isolingua.alignment.model import EncoderOptions, Scheduler
+from isolingua.alignment.registry import find_aligner
 from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError
 from isolingua.extras import require_extra
@@ -84,10 +84,10 @@ def _align(bitext: Bitext, method: str) -> tuple[Links, str]:
     """Return the statistical aligner's links, and the name of the weights that suit them."""
     no_encoder = EncoderOptions()
     if method in ("hmm", "neural"):
-        aligner = find_method("hmm", no_encoder)
+        aligner = find_aligner("hmm", no_encoder)
         rule = aligner.rule(None, MIN_HMM_POSTERIOR)
         return aligner.model.train_and_link(bitext, no_encoder, rule), "hmm"
-    aligner = find_method(method, no_encoder)
+    aligner = find_aligner(method, no_encoder)
     return aligner.model.train_and_link(bitext, no_encoder, aligner.rule(None, None)), "links"
 
 
@@ -188,7 +188,7 @@ def build_lexicon(
     stated = corpus.languages or (links.languages if links else (None, None))
     labels = resolve_languages(languages, stated)
     options = EncoderOptions(model, layers, device, scheduler)
-    find_method(method, options)  # refuses an unknown method, or options that it does not take
+    find_aligner(method, options)  # refuses an unknown method, or options that it does not take
     if method == "neural":
         require_extra("models")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from isolingua.alignment.aligner import languages_for
+from isolingua.alignment.aligner import languages_of_sides
 from isolingua.errors import InputError
 from isolingua.text.corpus import Corpus
 from isolingua.text.languages import language_of, language_tag
@@ -19,7 +19,7 @@ def resolve_languages(given: Sequence[str | None] | None, stated: Languages) -> 
 
     A bare `pt` does not take the region from a stated `pt-BR`. Swapped languages are refused.
     """
-    labels = languages_for(Corpus([], []), given)
+    labels = languages_of_sides(Corpus([], []), given)
     codes = language_codes(labels)
     stated_codes = language_codes(stated)
     if codes == stated_codes[::-1] and codes != stated_codes:

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from isolingua.alignment.bitext import Bitext
-from isolingua.alignment.decoding import POSTERIOR, Rule
+from isolingua.alignment.link_selection import POSTERIOR, LinkRule
 from isolingua.alignment.model import EncoderOptions
 from isolingua.alignment.neural import Neural
 from isolingua.compute.cache import cached, digest
@@ -35,8 +35,8 @@ def _align_batch(bitext: Bitext, lines: np.ndarray, load_model: Callable[[], Neu
     batch = Bitext(_select_lines(bitext.source, lines), _select_lines(bitext.target, lines))
     model = replace(load_model(), compared={})
     similarities = np.concatenate([matrix.ravel() for matrix in model.compare(batch)])
-    links = model.links(batch, Rule(POSTERIOR, MIN_POSTERIOR))
-    row_starts = batch.grid.cells[links.pair] + links.source * batch.target.lengths[links.pair]
+    links = model.links(batch, LinkRule(POSTERIOR, MIN_POSTERIOR))
+    row_starts = batch.offsets.cells[links.pair] + links.source * batch.target.lengths[links.pair]
     return {
         "links": np.stack([lines[links.pair], links.source, links.target]),
         "scores": np.asarray(links.scores),

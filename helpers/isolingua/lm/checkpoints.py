@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from isolingua.atomic import replacing
-from isolingua.compute.cache import writing
+from isolingua.compute.cache import explain_write_errors
 from isolingua.compute.models import quiet_transformers
 from isolingua.io.store import read_arrays, write_arrays
 
@@ -117,7 +117,7 @@ class TrainingFolder:
         scratch = folder.with_suffix(".part")
         try:
             # The tokenizers library reports a full disk as a plain Exception.
-            with writing(Exception), quiet_transformers():
+            with explain_write_errors(Exception), quiet_transformers():
                 network.save_pretrained(scratch)
                 tokenizer.save_pretrained(scratch)
                 shutil.rmtree(folder, ignore_errors=True)
@@ -132,13 +132,13 @@ class TrainingFolder:
         import torch
 
         state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "done": step}
-        with writing(RuntimeError), replacing(self.state) as scratch:
+        with explain_write_errors(RuntimeError), replacing(self.state) as scratch:
             torch.save(state, scratch)
 
     def finish(self, seen: Sequence[int], parameters: int, counts: np.ndarray) -> TrainedModel:
         """Write the summary that marks the run as finished, and delete the state."""
         summary = {"seen": np.array(seen), "parameters": np.array(parameters), "counts": counts}
-        with writing():
+        with explain_write_errors():
             write_arrays(self.summary, summary)
         self.state.unlink(missing_ok=True)
         checkpoints = {tokens: self.checkpoint(tokens) for tokens in seen}

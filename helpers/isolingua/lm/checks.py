@@ -7,7 +7,7 @@ import torch
 from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from isolingua.compute.loading import inference
-from isolingua.compute.models import explained
+from isolingua.compute.models import explain_errors
 from isolingua.errors import InputError
 from isolingua.lm.forward import Window, score_windows
 
@@ -64,7 +64,7 @@ def check_network(name: str, network: "PreTrainedModel", device: str, quantized:
     A network that fails, gives NaN or sees later tokens is refused.
     """
     windows = _trial_windows(network.config)
-    with explained(f"{name}: cannot score text"), inference(device):
+    with explain_errors(f"{name}: cannot score text"), inference(device):
         unbatched, _ = score_windows(network, windows, device, batched=False)
     require_no_nan(name, unbatched)
 

@@ -17,10 +17,10 @@ from transformers.models.auto.modeling_auto import (
 )
 
 from isolingua.compute.cache import digest
-from isolingua.compute.loading import checked_once, inference, load_network
+from isolingua.compute.loading import check_once, inference, load_network
 from isolingua.compute.models import (
     Checkpoint,
-    explained,
+    explain_errors,
     fast_path_allowed,
     find_checkpoint,
     pick_device,
@@ -114,7 +114,7 @@ class SavedModel(LanguageModel):
     def _quirks(self) -> dict[str, bool]:
         with self._lock:
             use = f"language model in {self.dtype}"
-            return checked_once(self.checkpoint, use, self._find_quirks)
+            return check_once(self.checkpoint, use, self._find_quirks)
 
     def _find_quirks(self) -> dict[str, bool]:
         """Check the network, and return the flags that set its cache key apart."""
@@ -135,7 +135,7 @@ class SavedModel(LanguageModel):
         else:
             raise not_causal_error(self.name, f"a {kind} model, which predicts no next token")
         network = load_network(self.checkpoint, auto_class, self.dtype)
-        with explained(f"{self.name}: cannot be moved to {self.device}"):
+        with explain_errors(f"{self.name}: cannot be moved to {self.device}"):
             return network.to(self.device)
 
 
@@ -158,7 +158,7 @@ class ModelObject(LanguageModel):
         self.is_quantized = _is_quantized(model)
         self.dtype = model.dtype if self.is_quantized else dtype
         self.device = str(model.device) if device == "auto" else pick_device(device)
-        with explained(f"{self.name}: its weights cannot be read, so pass its folder"):
+        with explain_errors(f"{self.name}: its weights cannot be read, so pass its folder"):
             weights = {name: _digest_weight(value) for name, value in model.state_dict().items()}
         self.revision = digest(self.config.to_json_string(), weights)
 
@@ -200,7 +200,7 @@ class ModelObject(LanguageModel):
             return self.model
         if self.is_quantized:
             raise InputError(f"{self.name} is quantized and cannot be moved; use device='auto'")
-        with explained(f"{self.name}: cannot be copied to {self.device} as {self.dtype}"):
+        with explain_errors(f"{self.name}: cannot be copied to {self.device} as {self.dtype}"):
             return copy.deepcopy(self.model).to(self.device, self.dtype)
 
 

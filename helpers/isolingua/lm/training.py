@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from isolingua.arguments import type_checked
-from isolingua.compute.cache import cache_dir, digest, locked
+from isolingua.compute.cache import cache_dir, digest, lock_entry
 from isolingua.compute.models import pick_device
 from isolingua.extras import require_extra
 from isolingua.lm.checkpoints import TrainedModel, TrainingFolder
@@ -67,7 +67,7 @@ def train_language_model(
     folder = TrainingFolder(cache_dir() / "models" / key)
     if trained := folder.load_finished():
         return trained
-    with locked(folder.path):
+    with lock_entry(folder.path):
         if trained := folder.load_finished():  # by another run, while this one waited
             return trained
         from isolingua.lm.training_loop import train_network

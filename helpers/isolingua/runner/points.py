@@ -15,7 +15,7 @@ import pandas as pd
 from isolingua.chapters.outputs import Notebook, Row, read_results, read_warnings, results_table
 from isolingua.chapters.profiles import find_grid
 from isolingua.chapters.yaml_text import read_yaml
-from isolingua.compute.cluster import completed
+from isolingua.compute.cluster import map_on_cluster
 from isolingua.compute.precision import PRECISION_VARIABLE
 from isolingua.compute.progress import progress
 from isolingua.errors import InputError, warn
@@ -69,7 +69,7 @@ def _run_points(
     """Yield each point's index and outcome as it finishes."""
     if scheduler is not None and calls:
         here = str(Path.cwd())
-        yield from completed(scheduler, _run_point_on_worker, [(here, call) for call in calls])
+        yield from map_on_cluster(scheduler, _run_point_on_worker, [(here, call) for call in calls])
         return
     lanes = min(jobs, len(calls))
     with side_by_side(jobs) as (pool, stop):

@@ -317,5 +317,5 @@ def load_anchors(
         >>> table.set_index("word").loc["house", "translation"]
         'haus'
     """
-    with store.loading(path, "anchors") as arrays:
+    with store.open_stored(path, "anchors") as arrays:
         return from_arrays(arrays, source_model, target_model)

@@ -11,8 +11,8 @@ from isolingua.errors import InputError
 from isolingua.io import store
 from isolingua.spaces.anchors import Anchors, Pairs, from_arrays
 from isolingua.spaces.direction import require_direction
+from isolingua.spaces.mapping_methods import METHODS, Spaces, checked_strength
 from isolingua.spaces.matrices import require_nonzero
-from isolingua.spaces.methods import METHODS, Spaces, checked_strength
 from isolingua.spaces.normalization import means_per_round, normalize
 from isolingua.spaces.space_map import FitInputs, SpaceMap
 from isolingua.spaces.user_functions import FitFunction, call_fit, function_label
@@ -48,7 +48,7 @@ def load_mapping(
         >>> il.load_mapping("mapping.npz")
         SpaceMap(procrustes, fitted on 150 words at the word level)
     """
-    with store.loading(path, "mapping") as arrays:
+    with store.open_stored(path, "mapping") as arrays:
         metadata = store.from_json(arrays["mapping"])
         return SpaceMap(
             anchors=from_arrays(arrays, source_model, target_model),

@@ -7,7 +7,7 @@ import numpy as np
 
 from isolingua.errors import InputError
 from isolingua.spaces.mapping import as_dictionary, fit_mapping
-from isolingua.spaces.methods import METHODS
+from isolingua.spaces.mapping_methods import METHODS
 from isolingua.spaces.space_map import FitInputs, SpaceMap
 from isolingua.spaces.vector_mapping import map_vectors
 from isolingua.text.vectors import Vectors

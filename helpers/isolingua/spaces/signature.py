@@ -3,7 +3,7 @@
 from isolingua.compute.cache import digest
 from isolingua.compute.locations import short_name
 from isolingua.spaces.anchors import Anchors
-from isolingua.spaces.methods import METHODS
+from isolingua.spaces.mapping_methods import METHODS
 from isolingua.spaces.space_map import SpaceMap
 from isolingua.spaces.word_rules import SIDES
 

@@ -9,7 +9,7 @@ import numpy as np
 from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.compute.cache import cached, digest
 from isolingua.compute.locations import short_name
-from isolingua.encoding.interface import Spec
+from isolingua.encoding.interface import EncoderSpec
 from isolingua.errors import InputError
 from isolingua.extras import require_extra
 from isolingua.io.store import Arrays, from_json, to_json
@@ -115,7 +115,7 @@ def input_embeddings(
     wanted = sorted(set(as_strings("words", words)))
     sentences = as_strings("sentences", sentences)
     rules = WordRules(tokenizer, language)
-    encoder = TransformerEncoder(Spec(str(model), device="cpu"))
+    encoder = TransformerEncoder(EncoderSpec(str(model), device="cpu"))
 
     def compute() -> Arrays:
         usual = _usual_spellings(sentences, rules)

@@ -15,8 +15,8 @@ from isolingua.methods.refinement import mutual_neighbours
 from isolingua.spaces.anchors import unlinked_anchors
 from isolingua.spaces.direction import require_direction
 from isolingua.spaces.mapping import FEWEST_ANCHORS, as_dictionary, excluded_words, fit_spaces
+from isolingua.spaces.mapping_methods import Spaces, checked_strength
 from isolingua.spaces.matrices import as_matrix, require_nonzero
-from isolingua.spaces.methods import Spaces, checked_strength
 from isolingua.spaces.normalization import means_per_round, normalize
 from isolingua.spaces.space_map import FitInputs, SpaceMap, is_underdetermined
 from isolingua.spaces.user_functions import FitFunction

@@ -134,7 +134,7 @@ def refuse_wrong_encoding(source: Sequence[str], target: Sequence[str], findings
         refuse_mojibake(target, "target")
 
 
-def warn_about_corpus(corpus: Corpus, tokenizer: str | None = None) -> None:
+def check_before_aligning(corpus: Corpus, tokenizer: str | None = None) -> None:
     """Check a corpus of which every pair gets links: refuse a wrong encoding, warn of the rest."""
     source, target = sides_of(corpus)
     findings = inspect_pairs(source, target, tokenizer).findings

@@ -100,7 +100,7 @@ def _decode_entity(name: str) -> str | None:
     return unescape(f"&{name};")
 
 
-def unescaped(text: str) -> str:
+def unescape_entities(text: str) -> str:
     """Replace HTML entities by their characters. A bare & stays."""
     return _ENTITY.sub(lambda match: _decode_entity(match[1]) or match[0], text)
 

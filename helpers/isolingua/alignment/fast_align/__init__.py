@@ -13,9 +13,9 @@ import numpy as np
 from numba import njit
 
 from isolingua.alignment.bitext import Bitext
-from isolingua.alignment.decoding import POSTERIOR, Posteriors, Rule
 from isolingua.alignment.fast_align.diagonal_prior import TENSION_RANGE
 from isolingua.alignment.fast_align.one_direction import DirectionalModel
+from isolingua.alignment.link_selection import POSTERIOR, LinkRule, Posteriors
 from isolingua.alignment.model import AlignmentModel, EncoderOptions
 from isolingua.alignment.parameters import (
     SparseTable,
@@ -127,8 +127,10 @@ def _cell_posteriors(block: Bitext, direction: str, model: DirectionalModel) -> 
     position = np.arange(len(pair)) - model.text.target_offsets[pair]
     row_length = block.target.lengths[pair]
     if direction == "forward":
-        return model.posteriors(block.grid.cells[pair] + position, row_length)
-    return model.posteriors(block.grid.cells[pair] + position * row_length, np.ones_like(position))
+        return model.posteriors(block.offsets.cells[pair] + position, row_length)
+    return model.posteriors(
+        block.offsets.cells[pair] + position * row_length, np.ones_like(position)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +153,7 @@ class FastAlign(AlignmentModel):
         )
 
     @classmethod
-    def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: Rule) -> Links:
+    def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: LinkRule) -> Links:
         if rule.symmetrize == POSTERIOR:
             return super().train_and_link(bitext, options, rule)
         keyed = _fold_case(bitext)
@@ -204,7 +206,7 @@ class FastAlign(AlignmentModel):
         _copy_probabilities(self.learned[direction].table, ids, applied.table)
         return applied
 
-    def links(self, bitext: Bitext, rule: Rule) -> Links:
+    def links(self, bitext: Bitext, rule: LinkRule) -> Links:
         if rule.symmetrize == POSTERIOR:
             tensions = {direction: learned.tension for direction, learned in self.learned.items()}
             return replace(super().links(bitext, rule), tensions=tensions)

@@ -16,7 +16,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from isolingua.alignment.bitext import Bitext, map_in_threads
-from isolingua.alignment.decoding import Posteriors, Rule, SelectedCells, join_blocks, select_cells
 from isolingua.alignment.hmm.distortion import JUMP_KINDS
 from isolingua.alignment.hmm.e_step import NO_LINKS, EStep, ExpectedLinks
 from isolingua.alignment.hmm.link_counts import (
@@ -27,6 +26,13 @@ from isolingua.alignment.hmm.link_counts import (
 )
 from isolingua.alignment.hmm.m_step import sum_links
 from isolingua.alignment.hmm.translation_scores import LEVELS
+from isolingua.alignment.link_selection import (
+    LinkRule,
+    Posteriors,
+    SelectedCells,
+    join_blocks,
+    select_cells,
+)
 from isolingua.alignment.model import AlignmentModel, EncoderOptions
 from isolingua.compute.progress import progress
 from isolingua.io.store import Arrays
@@ -70,7 +76,7 @@ def _warm_up_sample(blocks: list[Bitext]) -> list[Bitext]:
     sample = []
     for block in blocks:
         allowance += share * block.cells
-        pairs = int(block.grid.cells[:-1].searchsorted(allowance))
+        pairs = int(block.offsets.cells[:-1].searchsorted(allowance))
         sample.append(block.part(0, pairs))
         allowance -= sample[-1].cells
     return sample
@@ -80,7 +86,7 @@ def _agreed_links(posteriors: Posteriors, warm_up: bool) -> ExpectedLinks:
     """Multiply the two posteriors into expected counts, in place, and drop the tiny ones."""
     weights = np.multiply(posteriors.forward, posteriors.reverse, out=posteriors.forward)
     if warm_up:
-        sizes = np.diff(posteriors.block.grid.cells)
+        sizes = np.diff(posteriors.block.offsets.cells)
         cells = np.flatnonzero(weights * np.repeat(sizes, sizes) > MIN_WARM_UP_PRODUCT)
         return ExpectedLinks(cells.astype(np.int32), np.sqrt(weights[cells]))
     cells = np.flatnonzero(weights > MIN_COUNT)
@@ -142,7 +148,7 @@ class _JointTraining:
         return LinkCounts(self.source, self.target, tables, self.forward_jumps, self.reverse_jumps)
 
 
-def _decode(e_step: EStep, bitext: Bitext, rule: Rule) -> Iterator[SelectedCells]:
+def _decode(e_step: EStep, bitext: Bitext, rule: LinkRule) -> Iterator[SelectedCells]:
     """Select each block's links in its own thread, so that no posteriors wait in memory."""
 
     def decode_block(block: Bitext) -> SelectedCells:
@@ -162,7 +168,7 @@ class Hmm(AlignmentModel):
         return cls(_JointTraining(bitext).run().counts)
 
     @classmethod
-    def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: Rule) -> Links:
+    def train_and_link(cls, bitext: Bitext, options: EncoderOptions, rule: LinkRule) -> Links:
         return join_blocks(bitext, _decode(_JointTraining(bitext).run(), bitext, rule))
 
     @classmethod
@@ -185,5 +191,5 @@ class Hmm(AlignmentModel):
     def posteriors(self, bitext: Bitext) -> Iterator[Posteriors]:
         return map(self._e_step_for(bitext).posteriors, _split_into_blocks(bitext))
 
-    def links(self, bitext: Bitext, rule: Rule) -> Links:
+    def links(self, bitext: Bitext, rule: LinkRule) -> Links:
         return join_blocks(bitext, _decode(self._e_step_for(bitext), bitext, rule))

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from isolingua.alignment.bitext import Bitext
-from isolingua.alignment.decoding import Posteriors, locate_cells
 from isolingua.alignment.hmm.distortion import MODEL_1_JUMPS, estimate_distortion, fixed_distortion
 from isolingua.alignment.hmm.forward_backward import forward_backward_block
 from isolingua.alignment.hmm.link_counts import LinkCounts, WordForms
 from isolingua.alignment.hmm.translation_scores import LEVELS, look_up_counts, score_cells
+from isolingua.alignment.link_selection import Posteriors, locate_cells
 
 
 class ExpectedLinks(NamedTuple):
@@ -20,8 +20,8 @@ class ExpectedLinks(NamedTuple):
 
     def tokens(self, block: Bitext) -> tuple[np.ndarray, np.ndarray]:
         """Return the index in the block of each cell's source token and target token."""
-        pair, source, target = locate_cells(self.cells, block.grid)
-        return block.grid.source[pair] + source, block.grid.target[pair] + target
+        pair, source, target = locate_cells(self.cells, block.offsets)
+        return block.offsets.source[pair] + source, block.offsets.target[pair] + target
 
 
 NO_LINKS = ExpectedLinks(np.empty(0, np.int32), np.empty(0, np.float32))
@@ -56,7 +56,7 @@ class EStep:
         `left_out` is what this block added to the counts. Subtracting it gives leave-one-out
         counts, so that no link is evidence for itself.
         """
-        offsets = block.grid
+        offsets = block.offsets
         source = self.source_words.for_tokens(block.source.ids)
         target = self.target_words.for_tokens(block.target.ids)
         cells = np.empty((LEVELS, block.cells), np.float32)

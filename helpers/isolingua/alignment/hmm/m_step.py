@@ -53,7 +53,7 @@ def sum_links(
     def append_all(row_ends: np.ndarray, columns: np.ndarray, values: np.ndarray) -> None:
         for block, block_links in zip(blocks, links, strict=True):
             words = (block.source.ids, block.target.ids)
-            _append_to_rows(block_links, block.grid, words, stems, row_ends, columns, values)
+            _append_to_rows(block_links, block.offsets, words, stems, row_ends, columns, values)
 
     row_sizes = np.zeros(shape[0], np.int32)
     append_all(row_sizes, np.empty(0, np.int32), np.empty(0, np.float32))

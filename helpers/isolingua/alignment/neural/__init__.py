@@ -17,16 +17,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from isolingua.alignment.bitext import Bitext, PairOffsets
-from isolingua.alignment.decoding import Posteriors
 from isolingua.alignment.hmm.distortion import DEFAULT_JUMPS, fixed_distortion
 from isolingua.alignment.hmm.forward_backward import forward_backward_block
+from isolingua.alignment.link_selection import Posteriors
 from isolingua.alignment.model import AlignmentModel, EncoderOptions, Scheduler
 from isolingua.alignment.neural.similarity import Pair, encode_pairs, fit_whitening, similarity
 from isolingua.alignment.parameters import read_array
-from isolingua.compute.cluster import completed
+from isolingua.compute.cluster import map_on_cluster
 from isolingua.compute.locations import locate, shareable_name
 from isolingua.compute.progress import progress
-from isolingua.encoding.interface import Spec, layer_numbers
+from isolingua.encoding.interface import EncoderSpec, layer_numbers
 from isolingua.errors import InputError
 from isolingua.extras import require_extra
 from isolingua.io.store import Arrays, from_json, to_json
@@ -55,7 +55,7 @@ _encoder_lock = Lock()  # torch uses all of a worker's cores for one call
 class PinnedEncoder(NamedTuple):
     """An encoder at an exact revision, so that a cluster's workers load the same one."""
 
-    spec: Spec
+    spec: EncoderSpec
     revision: str
     width: int
 
@@ -90,7 +90,7 @@ def _pin_encoder(
         raise InputError(f"layers must be a list of whole numbers, not {layers!r}")
     numbers = layer_numbers(layers, depth, checkpoint.name)
     precision = pick_precision(device)
-    spec = Spec(checkpoint.pinned_name, tuple(numbers), CONTEXT_PIECES, device, precision)
+    spec = EncoderSpec(checkpoint.pinned_name, tuple(numbers), CONTEXT_PIECES, device, precision)
     return PinnedEncoder(spec, checkpoint.revision, config.hidden_size)
 
 
@@ -142,7 +142,7 @@ def _run_calls(
     """Yield each call's index and result: in order here, or as they finish on a cluster."""
     if scheduler is None:
         return enumerate(function(*arguments) for arguments in calls)
-    return completed(scheduler, function, calls)
+    return map_on_cluster(scheduler, function, calls)
 
 
 def _words_of_pair(bitext: Bitext, number: int) -> Pair:

@@ -13,7 +13,7 @@ from isolingua.io.formats.xml_text import (
     local_name,
     parse_xml,
 )
-from isolingua.text.markup import unescaped
+from isolingua.text.markup import unescape_entities
 
 _SGML_ROOTS = ("srcset", "refset", "tstset", "mteval")
 # The SGML files are seldom valid XML, since a bare & or < is usual in their text.
@@ -52,7 +52,7 @@ def read_sgml(file: InputFile, encoding: str | None) -> TextLines:
                 open_tag = tag
         elif open_tag is not None:
             lines = text[open_tag.end() : tag.start()].split("\n")
-            texts.append(unescaped(" ".join(line.strip() for line in lines)))
+            texts.append(unescape_entities(" ".join(line.strip() for line in lines)))
             open_tag = None
     if open_tag is not None:
         line_number = text.count("\n", 0, open_tag.start()) + 1

@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from isolingua.alignment.decoding import POSTERIOR, Rule
+from isolingua.alignment.link_selection import POSTERIOR, LinkRule
 from isolingua.alignment.model import AlignmentModel, EncoderOptions
 from isolingua.alignment.symmetrization import HEURISTICS
 from isolingua.errors import InputError
@@ -24,7 +24,7 @@ class AlignerEntry(NamedTuple):
     def model(self) -> type[AlignmentModel]:
         return resolve_name(f"isolingua.alignment.{self.model_path}")
 
-    def rule(self, symmetrize: str | None, threshold: float | None) -> Rule:
+    def rule(self, symmetrize: str | None, threshold: float | None) -> LinkRule:
         """Check a caller's `symmetrize` and `threshold`, and fill in this aligner's defaults."""
         if symmetrize in ALIGNERS:
             raise InputError(f"{symmetrize!r} is no way to symmetrize; give it as the method")
@@ -33,7 +33,7 @@ class AlignerEntry(NamedTuple):
                 f"symmetrize must be one of {', '.join(SYMMETRIZE)}, not {symmetrize!r}"
             )
         if threshold is None:
-            return Rule(symmetrize or self.symmetrize, self.threshold)
+            return LinkRule(symmetrize or self.symmetrize, self.threshold)
         if not 0 <= threshold < 1:
             raise InputError(f"threshold must be at least 0 and below 1, not {threshold!r}")
         if symmetrize not in (None, POSTERIOR):
@@ -41,7 +41,7 @@ class AlignerEntry(NamedTuple):
                 f"a threshold chooses the links itself, so it cannot go with {symmetrize!r}; "
                 "leave out symmetrize or the threshold"
             )
-        return Rule(POSTERIOR, float(threshold))
+        return LinkRule(POSTERIOR, float(threshold))
 
 
 ALIGNERS = {
@@ -52,7 +52,7 @@ ALIGNERS = {
 }
 
 
-def find_method(name: str, options: EncoderOptions) -> AlignerEntry:
+def find_aligner(name: str, options: EncoderOptions) -> AlignerEntry:
     """Look up an aligner. Refuse an unknown name, or encoder options that it cannot use."""
     if name not in ALIGNERS:
         raise InputError(f"method must be one of {', '.join(ALIGNERS)}, not {name!r}")

@@ -13,7 +13,7 @@ from isolingua.text.links import Links
 POSTERIOR = "posterior"  # posterior decoding: keep every link that scores above a threshold
 
 
-class Rule(NamedTuple):
+class LinkRule(NamedTuple):
     """The rule by which links are selected."""
 
     symmetrize: str  # one of `HEURISTICS`, or `POSTERIOR`
@@ -43,7 +43,7 @@ class SelectedCells(NamedTuple):
 
     def links(self) -> Links:
         """Return the cells as links, with pairs numbered from the block's start."""
-        pair, source, target = locate_cells(self.cells, self.block.grid)
+        pair, source, target = locate_cells(self.cells, self.block.offsets)
         return self.block.links(pair, source, target, self.scores)
 
 
@@ -94,10 +94,10 @@ def _select_one_direction(posteriors: Posteriors, direction: str) -> SelectedCel
     forward = direction == "forward"
     scores = posteriors.forward if forward else posteriors.reverse
     block = posteriors.block
-    return _selection(block, _argmax_cells(scores, block.grid, forward), scores)
+    return _selection(block, _argmax_cells(scores, block.offsets, forward), scores)
 
 
-def select_cells(posteriors: Posteriors, rule: Rule) -> SelectedCells:
+def select_cells(posteriors: Posteriors, rule: LinkRule) -> SelectedCells:
     """Apply the rule to one block."""
     if rule.symmetrize in ("forward", "reverse"):
         return _select_one_direction(posteriors, rule.symmetrize)
@@ -119,7 +119,7 @@ def join_blocks(bitext: Bitext, selections: Iterable[SelectedCells]) -> Links:
     start = 0
     for block, cells, _ in in_order:
         part = slice(start, start + len(cells))
-        pair[part], source[part], target[part] = locate_cells(cells, block.grid)
+        pair[part], source[part], target[part] = locate_cells(cells, block.offsets)
         pair[part] += block.first_pair
         start = part.stop
     return bitext.links(pair, source, target, scores)
