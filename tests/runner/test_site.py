@@ -59,7 +59,7 @@ def assert_a_way_in(page, site, name):
     line = page.locator(".way-in pre").inner_text().strip()
     assert line == f'%pip install "isolingua[book] @ git+{ADDRESS}"'
     download = (site / "_sources" / "notebooks" / name).read_text(encoding="utf-8")
-    assert line in download
+    assert line.replace('"', r"\"") in download  # as JSON writes it
     assert "the published run's**" in download
     assert not re.findall(r"\]\((?:\d\d_|\.\./)\S*", download)
 
