@@ -16,7 +16,6 @@ _FORMULA = rf"(?={_PADDING}[=+@-])"
 # A spreadsheet that splits at another separator than the file's does not see its quotes, so a cell
 # may begin inside the text. After a comma, a sign or an @ is too common in prose to be changed.
 _CELL_START = rf"[;\r\n]{_FORMULA}|,(?={_PADDING}=)"
-_SIGN = re.compile("[=+@-]")
 _UNGUARDED = re.compile(_CELL_START)
 _GUARDED = re.compile(rf"({_CELL_START})'")
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": ",", "": ","}
@@ -24,7 +23,8 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": ",", "": ","}
 
 def guard_formula(text: str) -> str:
     """Put an apostrophe before whatever a spreadsheet could run: in `=1+1`, and in `x;=1+1`."""
-    if not _SIGN.search(text):  # most text, and far quicker to tell
+    has_sign = "-" in text or "=" in text or "+" in text or "@" in text
+    if not has_sign:  # most text, and far quicker to tell than by the pattern
         return text
     return _UNGUARDED.sub(lambda match: f"{match[0]}'", f"\n{text}")[1:]
 

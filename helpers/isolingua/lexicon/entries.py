@@ -8,6 +8,7 @@ import pandas as pd
 from isolingua.errors import InputError
 from isolingua.lexicon.edits import EXAMPLE_COLUMNS
 from isolingua.lexicon.examples import quote_examples
+from isolingua.lexicon.memory import release_freed_memory
 from isolingua.lexicon.spans import Spans, span_texts
 from isolingua.lexicon.tagging import TaggedText
 from isolingua.text.links import Languages
@@ -76,6 +77,7 @@ def make_entries(ranked: pd.DataFrame, source: TaggedText, target: TaggedText) -
         table[f"{column}_written"] = pd.Series(span_texts(*text.truecase(spans)), dtype=str)
         table[f"{column}_base"] = pd.Series(text.base_forms(spans), dtype=str)
     for column, text in (("word", source), ("translation", target)):
+        release_freed_memory()
         table[EXAMPLE_COLUMNS[column]] = quote_examples(
             text, _occurrences(ranked, column, "example")
         )

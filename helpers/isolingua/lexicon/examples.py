@@ -16,6 +16,8 @@ WINDOW = 10
 
 def _single_spaced(text: str) -> str:
     """Put single spaces between the words, and where markup stood."""
+    if text.isprintable() and "  " not in text and GAP not in text:  # most text
+        return text.strip()
     return " ".join(text.replace(GAP, " ").split())
 
 

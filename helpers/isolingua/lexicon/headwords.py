@@ -1,19 +1,31 @@
 """Normalize words and phrases to headwords: lookup keys, and base forms (lemmas)."""
 
+import re
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 
 import regex
 import simplemma
 
-from isolingua.text.words import UNSPACED, split_words, word_key
+from isolingua.text.words import FIRST_UNSPACED, UNSPACED, split_words, word_key
 
 _ELISION = regex.compile(r"\p{L}['’]$")
+_MAY_ATTACH = re.compile(f"[-'{FIRST_UNSPACED}-\U0010ffff]")  # ’ is in this range too
 # The languages that simplemma lists under another code.
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "bs": "hbs", "sr": "hbs", "fil": "tl"}
-# Its packed word lists give the same answers, and save over 100 MB for German alone.
-_is_known = partial(simplemma.is_known, low_memory=True)
-_lemmatize = partial(simplemma.lemmatize, low_memory=True)
+
+
+def _is_known(word: str, code: str) -> bool:
+    """Look a word up in simplemma's list.
+
+    Its packed lists are slower, but save over 100 MB for German alone. English's is small anyway.
+    """
+    return simplemma.is_known(word, code, low_memory=code != "en")
+
+
+def _lemmatize(word: str, code: str) -> str:
+    """Lemmatize a word with the same list as `_is_known`."""
+    return simplemma.lemmatize(word, code, low_memory=code != "en")
 
 
 def lookup_key(word: str, language: str | None) -> str:
@@ -30,6 +42,9 @@ def lemma_key(key: str, base: str, language: str | None) -> str:
 
 def join_words(words: Sequence[str]) -> str:
     """Join words with spaces, except after an elision, at a hyphen, and in unspaced scripts."""
+    spaced = " ".join(words)
+    if len(words) == 1 or not _MAY_ATTACH.search(spaced):
+        return spaced
     text = words[0]
     for word in words[1:]:
         is_unspaced = UNSPACED.match(text[-1]) and UNSPACED.match(word)

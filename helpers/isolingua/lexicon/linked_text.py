@@ -88,6 +88,7 @@ class LinkedText:
                 in_block = neural["word"].isin(source.hashes(block))
                 pairs = pd.concat([pairs, neural[in_block]], ignore_index=True)
             yield collect_candidates(pairs, source, target, top)
+            del pairs, block  # or two blocks would be in memory at once
 
     def find_candidates(
         self, spans: Spans, top: int, neural: pd.DataFrame | None = None

@@ -66,7 +66,7 @@ def position_type(tokens: int) -> type:
 
 def positions_of(mask: np.ndarray) -> np.ndarray:
     """Return the positions of the marked tokens."""
-    return np.arange(len(mask), dtype=position_type(len(mask)))[mask]
+    return np.flatnonzero(mask).astype(position_type(len(mask)))
 
 
 def ngram_spans(starts: np.ndarray, length: int) -> Spans:
@@ -92,7 +92,7 @@ def hash_spans(ids: np.ndarray, spans: Spans) -> np.ndarray:
     """Return a 64-bit hash of each span's token ids. The hash of a single token is its id."""
     hashes = ids[spans.start].astype(np.int64)
     longer = np.flatnonzero(spans.length > 1)
-    for offset in range(1, MAX_PHRASE_LENGTH):
+    for offset in range(1, spans.length.max(initial=1)):
         longer = longer[spans.length[longer] > offset]
         next_ids = ids[spans.start[longer] + offset]
         hashes[longer] = (hashes[longer] + 1) * _HASH_MULTIPLIER + next_ids
@@ -115,9 +115,9 @@ def count_ngrams(tokens: Tokens, spans: Spans) -> np.ndarray:
         numbers, hashes = pd.factorize(hash_spans(ids, wanted))
         index = pd.Index(hashes)
         totals = np.zeros(len(hashes), np.int64)
-        for block in slices(len(may_match)):
-            starts = block.start + np.flatnonzero(may_match[block])
-            found = index.get_indexer(hash_spans(ids, ngram_spans(starts, length)))
+        starts = positions_of(may_match)
+        for block in slices(len(starts)):
+            found = index.get_indexer(hash_spans(ids, ngram_spans(starts[block], length)))
             np.add.at(totals, found[found >= 0], 1)
         counts[rows] = totals[numbers]
     return counts

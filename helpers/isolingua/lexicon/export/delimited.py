@@ -69,7 +69,10 @@ def _write_rows(
         fields = []
         for column, kind in zip(list_columns(block), kinds, strict=True):
             texts = cell_texts(column)
-            fields.append(map(as_field, texts) if kind == "text" else texts)
+            if kind == "text":
+                converted = {text: as_field(text) for text in set(texts)}  # most cells repeat
+                texts = list(map(converted.__getitem__, texts))
+            fields.append(texts)
         lines = map(separator.join, zip(*fields, strict=True))
         stream.write("\n".join(lines) + "\n")
 
