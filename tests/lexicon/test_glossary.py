@@ -15,6 +15,14 @@ def test_a_word_with_no_entry_is_named(french_lexicon):
     assert rows["word"].tolist() == ["house"]
 
 
+def test_a_table_edited_in_place_is_looked_up_as_it_stands(french_lexicon):
+    lexicon = il.Lexicon(french_lexicon.table.copy(), french_lexicon.languages)
+    assert lexicon.translate("house", top=1)["translation"].tolist() == ["maison"]
+    lexicon.table.drop(lexicon.table.index[0], inplace=True)
+    lexicon.table.loc[lexicon.table["word"] == "house", "word"] = "home"
+    assert lexicon.translate("Home", top=1)["translation"].tolist() == ["maison"]
+
+
 def test_the_other_direction(french_lexicon):
     assert french_lexicon.reversed().languages == ("fr", "en")
     assert french_lexicon.translate("Maison", reverse=True)["translation"][0] == "house"

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from isolingua.arguments import as_strings, require_at_least, require_type, type_checked
@@ -21,6 +20,7 @@ from isolingua.lexicon.inflections import merge_inflections
 from isolingua.lexicon.language_pair import language_codes
 from isolingua.lexicon.linked_text import LinkedText
 from isolingua.lexicon.memory import release_freed_memory
+from isolingua.lexicon.word_index import WordIndex
 from isolingua.text.dictionary import as_dictionary
 from isolingua.text.links import Languages
 
@@ -225,36 +225,27 @@ class Lexicon:
         return self._reversed
 
     @cached_property
-    def _rows_by_word(self) -> dict[str, np.ndarray]:
+    def _index(self) -> WordIndex:
         """Index the table's rows by their word."""
-        return self.table.groupby("word").indices
+        return WordIndex(self.table["word"], self._codes[0])
 
-    @cached_property
-    def _words_by_key(self) -> dict[str, str]:
-        """Index the words that may differ from their keys: acronyms, and what a person typed."""
-        words = [word for word in self._rows_by_word if not (word.isalpha() and word.islower())]
-        return {term_key(word, self._codes[0]): word for word in words}
-
-    def _find_word(self, typed: str) -> str:
-        """Return the table's own spelling of a word, or else its key. WHO is found before who."""
-        key = term_key(typed, self._codes[0])
-        for spelling in (" ".join(typed.split()), key):
-            if spelling in self._rows_by_word:
-                return spelling
-        return self._words_by_key.get(key, key)
+    def _refresh_index(self) -> None:
+        """Discard the index if the table has been edited in place since it was made."""
+        if not self._index.words.equals(self.table["word"]):
+            object.__delattr__(self, "_index")  # the dataclass is frozen
 
     def _look_up(self, word: str, context: list[str] | None) -> pd.DataFrame:
         """Return a word's rows: in context, or by its key, its base form or the mapping."""
         language = self._codes[0]
-        key = self._find_word(word)
+        key = self._index.spelling(word)
         if self._reranker is not None and context is not None:
             rows = self._reranker.translate_in_context(word, key, context, self._top)
             return self._apply_steps(rows)
-        if key in self._rows_by_word or not key:
-            return self.table.iloc[self._rows_by_word.get(key, [])]
+        if key in self._index.rows or not key:
+            return self.table.iloc[self._index.rows.get(key, [])]
         base = lookup_key(base_form(word.strip(), language), language)
-        if base in self._rows_by_word:
-            return self.table.iloc[self._rows_by_word[base]]
+        if base in self._index.rows:
+            return self.table.iloc[self._index.rows[base]]
         if self._reranker is None or key in self._reranker.attested_words:
             return self.table[:0]
         rows = self._reranker.translate_unseen(word, key, self._top)
@@ -289,6 +280,7 @@ class Lexicon:
         if context is not None and self._reranker is None:
             raise InputError("a context needs a mapping: use build_lexicon(corpus, mapping=...)")
         sentences = None if context is None else one_or_many("context", context)
+        self._refresh_index()
         found = {word: self._look_up(word, sentences) for word in one_or_many("words", words)}
         missing = [word for word, rows in found.items() if rows.empty]
         if missing:
@@ -304,7 +296,7 @@ class Lexicon:
         for part in (test, getattr(test, "phrase_entries", {})):
             for word, translations in part.items():
                 keys = {term_key(text, target) for text in one_or_many("test", translations)}
-                gold.setdefault(self._find_word(word), set()).update(keys)
+                gold.setdefault(self._index.spelling(word), set()).update(keys)
         return gold
 
     def _without_fitted(self, words: Iterable[str]) -> "Lexicon":
