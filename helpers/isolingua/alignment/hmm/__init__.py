@@ -34,6 +34,7 @@ from isolingua.alignment.link_selection import (
     select_cells,
 )
 from isolingua.alignment.model import AlignmentModel, EncoderOptions
+from isolingua.alignment.parameters import SparseTable
 from isolingua.compute.progress import progress
 from isolingua.io.store import Arrays
 from isolingua.text.links import Links
@@ -140,11 +141,13 @@ class _JointTraining:
 
     def _m_step(self, blocks: list[Bitext]) -> LinkCounts:
         """Sum the expected links of these blocks into a table for each level of stems."""
-        tables = []
-        for level in range(LEVELS):
+
+        def sum_level(level: int) -> SparseTable:
             stems = (self.source_forms.stems[level], self.target_forms.stems[level])
             shape = (len(self.source.names[level]), len(self.target.names[level]))
-            tables.append(sum_links(blocks, self.links, stems, shape))
+            return sum_links(blocks, self.links, stems, shape)
+
+        tables = list(map_in_threads(sum_level, range(LEVELS)))
         return LinkCounts(self.source, self.target, tables, self.forward_jumps, self.reverse_jumps)
 
 
