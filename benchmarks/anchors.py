@@ -96,12 +96,8 @@ def product_rates() -> dict[str, float]:
 
     size = 2048
     matrix = torch.rand(size, size)
-    # torch hands a convolution to oneDNN, and one with a kernel of one pixel is a matrix product.
-    image = torch.rand(1, size, 1, size).permute(0, 3, 1, 2)
-    kernel = matrix.view(size, 1, 1, size).permute(0, 3, 1, 2)
     products = {
         "torch": lambda: matrix @ matrix,
-        "oneDNN": lambda: torch.conv2d(image, kernel),
         "numpy": lambda: matrix.numpy() @ matrix.numpy(),
     }
     return {name: 2 * size**3 / best_of_six(product) for name, product in products.items()}
