@@ -16,7 +16,7 @@ def stages(folder: Path) -> dict[str, float]:
     options = book_pair().options
     options["senses"] = False
     # A first, tiny run keeps imports and compilation out of the times.
-    tiny = il.read_parallel(["the house"] * 9, ["das Haus"] * 9)
+    tiny = il.load_corpus("sample", "en", "de", limit=200)
     il.plan_anchors(tiny, il.align(tiny, method="fast_align"), **options)
 
     corpus, reading = timed(il.read_parallel, folder / "text.en", folder / "text.de")
