@@ -23,5 +23,5 @@ install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[book,cluster,elmo,peft,test]'
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[book,cluster,elmo,peft,spacy,test]'
 	touch $@

@@ -8,7 +8,8 @@ from pathlib import Path
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
-from measuring import book_pair, isolated, report, whole_process
+from book_pair import BookPair
+from measuring import isolated, report, whole_process
 
 ISOLINGUA: list[str | Path] = [Path(sys.executable).with_name("isolingua"), "align"]
 PARTS = ("fast_align", "hmm", "scale")
@@ -37,7 +38,7 @@ def write_german(path: Path) -> None:
     """Split into words and in lower case, as the peers need it."""
     from isolingua.text.words import split_words
 
-    corpus = book_pair("de").corpus
+    corpus = BookPair().corpus
     with path.open("w", encoding="utf-8") as file:
         for source, target in zip(corpus.source, corpus.target, strict=True):
             words = [*split_words(source), "|||", *split_words(target)]

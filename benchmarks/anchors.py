@@ -8,7 +8,8 @@ import argparse
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from measuring import book_pair, empty_cache, isolated, report, timed
+from book_pair import BookPair
+from measuring import empty_cache, isolated, report, timed
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,7 +31,7 @@ def time_papers_way(pairs: int) -> float:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    pair = book_pair()
+    pair = BookPair()
     total = 0.0
     for side in ("source", "target"):
         name = pair.options[f"{side}_model"]
@@ -65,7 +66,7 @@ def count_operations(encoder: "Encoder", lengths: "np.ndarray") -> int:
 def time_ours(quota: int | str, sample_pieces: int) -> Cost:
     import numpy as np
 
-    pair = book_pair()
+    pair = BookPair()
     total_operations = 0
     total_encoding = 0.0
     with empty_cache():
@@ -107,7 +108,7 @@ def compare_precision(quotas: list[str]) -> None:
     """Print each quota's P@1 on the first one's queries, and its paired gain over the first."""
     import isolingua as il
 
-    pair = book_pair()
+    pair = BookPair()
     first_hits: dict[str, pd.Series] = {}
     for quota in quotas:
         anchors = pair.anchors(quota=quota, senses=False)

@@ -11,24 +11,13 @@ from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
-
-if TYPE_CHECKING:
-    from isolingua.chapters.pair import LanguagePair
+from typing import ParamSpec, TypeVar
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 # The system reports memory in bytes on macOS, and in kilobytes elsewhere.
 RSS_UNIT = 2**20 if sys.platform == "darwin" else 2**10
-
-
-def book_pair(language: str = "de") -> "LanguagePair":
-    from isolingua.chapters.pair import LanguagePair
-    from isolingua.chapters.profiles import resolve
-
-    settings = resolve({"profile": "book", "target_language": language})
-    return LanguagePair(settings)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 from align_quality import LANGUAGES, with_train
-from measuring import book_pair
+from book_pair import BookPair
 
 import isolingua as il
 from isolingua.alignment.neural import DEFAULT_LAYERS, DEFAULT_MODEL
@@ -47,11 +47,11 @@ def time_encoder(
 
 def compare_rates(count: int) -> None:
     """Encode evenly spaced English sentences with the book's BERT and the aligner's model."""
-    pair = book_pair()
+    pair = BookPair()
     english = list(pair.corpus.source)
     sentences = [text.split() for text in english[:: len(english) // count][:count]]
     print(f"native bfloat16: {has_bfloat16('cpu')}")
-    for model, layers in ((pair.models[0], None), (DEFAULT_MODEL, DEFAULT_LAYERS)):
+    for model, layers in ((pair.options["source_model"], None), (DEFAULT_MODEL, DEFAULT_LAYERS)):
         (full, full_rate), (half, half_rate) = in_both(time_encoder, model, layers, sentences)
         cosines = (full * half).sum(axis=1)[full.any(axis=1)]
         rates = f"{full_rate:,.0f} -> {half_rate:,.0f} pieces a CPU second"
@@ -60,7 +60,7 @@ def compare_rates(count: int) -> None:
 
 def compare_p1(budget: int) -> None:
     """Score German word anchors on MUSE's test words. Both precisions get the same sentences."""
-    pair = book_pair()
+    pair = BookPair()
     mappings = [
         il.fit_mapping(anchors, dictionary=pair.train, exclude=pair.test)
         for anchors in in_both(pair.anchors, senses=False, budget=budget)

@@ -3,8 +3,9 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from book_pair import BookPair
 from lexicon_data import write_distinct_pairs
-from measuring import book_pair, isolated, report, timed
+from measuring import isolated, report, timed
 
 SIZES = (61_000, 610_000)
 
@@ -13,7 +14,7 @@ def stages(folder: Path) -> dict[str, float]:
     """Return the seconds that each stage takes."""
     import isolingua as il
 
-    options = book_pair().options
+    options = BookPair().options
     options["senses"] = False
     # A first, tiny run keeps imports and compilation out of the times.
     tiny = il.load_corpus("sample", "en", "de", limit=200)

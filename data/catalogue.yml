@@ -280,6 +280,7 @@ tico19-memory:
   form: memory
   base: tico-19/tico-19.github.io/d97615f9cffa28ec7de571e00fbd513e5a1c7fc7/data/
   files:
+    - [all, en-ar, TM/all.en-ar.tmx.zip, 9f08855934280255d0da67accb921939a64e8c72fdcca9ede0f473bf36a09468]
     - [all, en-fr, TM/all.en-fr.tmx.zip, 6163c12be9aca3fd11a2d86f762f61d7f5f0608b22afb60bab6e5415d9c455e2]
     - [all, en-zh, TM/all.en-zh.tmx.zip, 094d85c551124723d3ada75db50272c7301bd045df4805eb38e2060b51bfe80d]
 

@@ -90,3 +90,7 @@ from .text.words import split_words as split_words
 from .text.words import word_key as word_key
 
 __version__: str
+from .datasets.senses import load_sense_test as load_sense_test
+from .errors import MissingPackageError as MissingPackageError
+from .spaces.plan import first_half as first_half
+from .text.link_counts import count_links as count_links

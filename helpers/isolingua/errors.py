@@ -18,6 +18,10 @@ class InputError(ValueError):
     """A file, model or setting cannot be used. The message says where and why."""
 
 
+class MissingPackageError(InputError):
+    """An optional package is not installed. The message says how to get it."""
+
+
 class InputWarning(UserWarning):
     """The work went on, but the result may not be what was meant."""
 

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from isolingua.errors import InputError
+from isolingua.errors import MissingPackageError
 
 # For each extra of `pyproject.toml`: what needs it, and the modules that show it to be installed.
 EXTRAS = {
@@ -12,6 +12,7 @@ EXTRAS = {
     "elmo": ("ELMo's weights", ["torch", "h5py"]),
     "parquet": ("Parquet files", ["pyarrow"]),
     "peft": ("adapters", ["peft"]),
+    "spacy": ("the vectors of a spaCy pipeline", ["spacy"]),
 }
 
 
@@ -19,4 +20,5 @@ def require_extra(extra: str) -> None:
     """Refuse, with the command to run, unless the extra is installed. Call it before importing."""
     users, modules = EXTRAS[extra]
     if not all(find_spec(module) for module in modules):
-        raise InputError(f'{users} need more packages; run: pip install "isolingua[{extra}]"')
+        command = f'pip install "isolingua[{extra}]"'
+        raise MissingPackageError(f"{users} need more packages; run: {command}")

@@ -12,12 +12,13 @@ languages:
     corpora: [tatoeba, tatoeba-more, ted, paracrawl-sample, ntrex, europarl-sample]
   ar:
     model: FacebookAI/xlm-roberta-base
-    corpora: [tatoeba, mt-geneval, tico19, ntrex]
+    corpora: [tatoeba, mt-geneval, tico19-memory, ntrex]
 quota: 5
 senses: true
 lexicon_budget: 300000
 gold_links: xl-wa
 gold_languages: [nl, es, hu, ru, fr, zh]
+static_vectors: {en: en_core_web_lg, de: de_core_news_lg}
 budgets: [20000, 50000, 100000, 200000, 300000]
 
 lm_languages: [en, bg, cs, da, de, el, es, et, fi, fr, hu, it, lt, lv, nl, pl, pt, ro, sk, sl, sv]

@@ -16,6 +16,7 @@ own_text: {min_count: 5, quota: 5, sense_threshold: 100, dictionaries: muse}
 gold_links: null
 gold_languages: [de]
 sense_test: sample
+static_vectors: train
 budgets: [2000, 5000, 10000, 20000]
 grid: quick
 

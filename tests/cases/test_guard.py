@@ -48,8 +48,13 @@ def set_up(**parameters):
     return Chapter({"profile": "sample", **parameters})
 
 
-def pair_of(**parameters):
-    return set_up(**{"source_language": "en", "target_language": "de"} | parameters).pair()
+def settings_of(**parameters):
+    return set_up(**{"source_language": None, "target_language": None} | parameters).settings
+
+
+def codes_of(**parameters):
+    settings = settings_of(**parameters)
+    return settings.source_language, settings.target_language
 
 
 def test_an_aligner_is_not_saved_over_its_text(tmp_path, capsys):
@@ -180,11 +185,10 @@ def test_a_sweep_tells_files_apart_by_as_little_of_their_paths_as_it_can(sweep, 
 
 
 def test_two_files_give_the_languages_of_their_names(write):
-    assert pair_of(source_file="a.en", target_file="a.fr").codes == ("en", "fr")
+    assert codes_of(source_file="a.en", target_file="a.fr") == ("en", "fr")
     files = {"source_file": write("b.fr-CA", FRENCH), "target_file": write("b.en-US", ENGLISH)}
-    pair = pair_of(**files)
-    assert pair.codes == ("fr-CA", "en-US")
-    assert pair.models[1] == "google-bert/bert-base-uncased"
+    assert codes_of(**files) == ("fr-CA", "en-US")
+    assert settings_of(**files).target_model == "google-bert/bert-base-uncased"
 
 
 @pytest.mark.parametrize(
@@ -197,14 +201,14 @@ def test_two_files_give_the_languages_of_their_names(write):
 )
 def test_one_file_gives_the_languages_that_it_declares(write, header, given, codes):
     table = write("pairs.csv", f"{header}\nthe red house,la maison rouge\n")
-    assert pair_of(source_file=table, **given).codes == codes
+    assert codes_of(source_file=table, **given) == codes
 
 
 def test_text_that_names_no_language_is_not_german(write):
     files = {"source_file": "a.en", "target_file": write("translated.txt", FRENCH)}
     with pytest.raises(il.InputError, match="target_language is not known"):
-        pair_of(**files)
-    assert pair_of(**files, target_language="fr").codes == ("en", "fr")
+        codes_of(**files)
+    assert codes_of(**files, target_language="fr") == ("en", "fr")
 
 
 def test_your_own_references_are_not_german(write):

@@ -24,6 +24,11 @@ def parameters_cell(chapter, **edits):
     return "\n".join(f"{name} = {value!r}" for name, value in (values | edits).items())
 
 
+def set_up_cell(chapter):
+    defaults = notebooks.own_defaults(notebooks.read_notebook(notebooks.find_chapter(chapter)))
+    return f"chapter = Chapter(globals(), defaults={defaults!r})"
+
+
 def injected(**values):
     return "# Parameters\n" + "\n".join(f"{name} = {value!r}" for name, value in values.items())
 
@@ -56,24 +61,35 @@ def test_all_that_a_chapter_comes_with_yields_to_a_profile(path):
 
 
 def test_the_profile_is_obeyed_and_says_so(profile, capsys):
-    under_papermill = settings_after(parameters_cell("12"), injected(profile=profile), SET_UP)
-    in_jupyter = settings_after(parameters_cell("12", profile=profile), SET_UP)
+    set_up = set_up_cell("12")
+    under_papermill = settings_after(parameters_cell("12"), injected(profile=profile), set_up)
+    in_jupyter = settings_after(parameters_cell("12", profile=profile), set_up)
     for settings in (under_papermill, in_jupyter):
         assert (settings.target_language, settings.device, settings.iterations) == ("pl", "cpu", 2)
         assert (settings.subwords, settings.sense_method) == (False, "knee")
-    assert "The profile sets target_language to 'pl'." in capsys.readouterr().out
+    assert "The profile sets sense_method to 'knee'." in capsys.readouterr().out
 
 
 def test_a_chapters_own_defaults_hold_where_the_profile_is_silent():
-    settings = settings_after(parameters_cell("12"), SET_UP)
+    settings = settings_after(parameters_cell("12"), set_up_cell("12"))
     assert (settings.subwords, settings.sense_method) == (True, "translations")
-    assert settings_after(parameters_cell("1"), SET_UP).example == 2
+    assert settings_after(parameters_cell("1"), set_up_cell("1")).example == 2
+
+
+def test_one_parameter_does_not_change_another(write):
+    profile = str(write("neural.yml", "base: sample\naligner: neural"))
+    cell = parameters_cell("12", profile=profile, top=3)
+    assert settings_after(cell, set_up_cell("12")).aligner == "neural"
+    cell = parameters_cell("5", profile=profile) + "\ntop = 3"
+    assert settings_after(cell, SET_UP).aligner == "neural"
 
 
 def test_what_the_user_gives_wins_even_if_it_is_the_default(profile):
     cell = parameters_cell("5", profile=profile, subwords=True, iterations=3)
     edited = settings_after(cell, SET_UP)
     assert (edited.subwords, edited.iterations, edited.target_language) == (True, 3, "pl")
+    usual = settings_after(parameters_cell("5", profile=profile, iterations=5), SET_UP)
+    assert usual.iterations == 5
     assert settings_after(cell, injected(target_language="de"), SET_UP).target_language == "de"
     assert settings_after(cell, SET_UP, "target_language = 'de'", SET_UP).target_language == "de"
 
@@ -128,7 +144,7 @@ def test_without_a_history_every_setting_in_the_namespace_counts():
 
 
 def test_a_chapter_adds_settings_of_its_own(write):
-    cell = "profile = 'sample'\nbins = 10\nquota = None"
+    cell = "profile = 'sample'\nbins = None\nquota = None"
     set_up = "class Mine(Settings):\n    bins: PositiveInt = 10\nchapter = Chapter(globals(), Mine)"
     profile = str(write("mine.yml", "base: sample\nbins: 4"))
     assert settings_after(cell, set_up).bins == 10

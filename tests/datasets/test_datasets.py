@@ -7,7 +7,7 @@ from isolingua.datasets.dictionaries import load_dictionary
 from isolingua.datasets.download import fetch
 from isolingua.datasets.gold_links import load_gold_links
 from isolingua.datasets.multiparallel import load_paraphrases, pivot_join
-from isolingua.datasets.senses import held_out_senses, is_held_out
+from isolingua.datasets.senses import is_held_out, load_sense_test
 from isolingua.text.words import split_words
 
 
@@ -38,7 +38,7 @@ def test_every_checksum_matches_the_mirror(mirror):
 @pytest.mark.slow
 def test_the_held_out_senses_are_in_no_corpus(mirror):
     corpus = load_corpus(["wmt-news", "tatoeba", "ted", "mucow"], "en", "de")
-    held = held_out_senses()
+    held = load_sense_test("mucow")
     assert len(held) > 1500 and not held["en"].isin(corpus.source).any()
 
 

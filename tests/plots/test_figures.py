@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from isolingua import InputError, plots
-from isolingua.text.vectors import Vectors
 
 SCORES = pd.DataFrame({"p1": 50.0, "low": 40.0, "high": 60.0, "name": list("abcdefghijkl")})
 
@@ -55,7 +54,6 @@ def test_spheres_take_a_single_stage():
         (lambda axes: plots.link_grid(["a"], ["b"], "0-0", []), "one pair's links"),
         (lambda axes: plots.cloud(axes, np.eye(3), ["a"], [0]), "for each occurrence"),
         (lambda axes: plots.spheres({"raw": ["a", "b"]}, ["en", "de"]), "must be an array"),
-        (lambda axes: plots.word_map(axes, "en.vec", Vectors(["a"], np.eye(1)), "ab"), "`source`"),
     ],
 )
 def test_wrong_arguments_are_input_errors(call, message):
@@ -86,21 +84,11 @@ def draw_close_points():
     return axes
 
 
-def draw_word_map():
-    vectors = np.random.default_rng(0).normal(size=(4, 8))
-    source = Vectors(["book", "door", "house", "river"], vectors)
-    target = Vectors(["كتاب", "باب", "بيت", "نهر"], vectors + 0.01)
-    axes = plots.panels("title")
-    plots.word_map(axes, source, target, ["en", "ar"])
-    return axes
-
-
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("draw", [draw_close_points, draw_word_map])
-def test_labels_are_placed_apart_silently_and_the_same_each_time(draw, capsys, caplog):
-    boxes = label_boxes(draw())
+def test_labels_are_placed_apart_silently_and_the_same_each_time(capsys, caplog):
+    boxes = label_boxes(draw_close_points())
     assert {box.count_overlaps(boxes) for box in boxes} == {1}
-    assert [box.bounds for box in label_boxes(draw())] == [box.bounds for box in boxes]
+    assert [box.bounds for box in label_boxes(draw_close_points())] == [box.bounds for box in boxes]
     assert capsys.readouterr() == ("", "")
     assert caplog.records == []
 

@@ -24,9 +24,15 @@ from isolingua.chapters import (
 folder = Path(sys.argv[2])
 chapter = Chapter({"profile": sys.argv[1], "seed": None, "paraphrase_rows": 10})
 settings = chapter.settings
-pair = chapter.pair()
-chapter.introduce(pair, text=pair.origin)
-facts = {"pair": [pair.name, *pair.codes, pair.origin, *pair.words]}
+chapter.introduce(text="sample")
+facts = {}
+options = {
+    "source_model": settings.for_language("en").model,
+    "target_model": settings.for_language("de").model,
+    "min_count": settings.min_count,
+    "senses": settings.senses,
+    "sense_threshold": settings.sense_threshold,
+}
 
 # Text and links.
 (folder / "text").write_text("a b ||| x y\na ||| x\n")
@@ -51,14 +57,14 @@ facts["symmetrized"] = [
 facts["words"] = [il.split_words("A two-week trip."), il.word_key("Schön")]
 
 # Anchors and mappings.
-plan = il.plan_anchors(corpus, links, **pair.options)
+plan = il.plan_anchors(corpus, links, **options)
 facts["plan"] = [plan.pieces]
 assert plan.missing >= 0 and plan.seconds() >= 0
 rows, x, y = plan.occurrences("bank")
 assert len(il.knee_senses(x, 0)) == len(y)
 assert len(il.translation_senses(x, list(rows["translation"]), 0)) == len(y)
 
-il.build_anchors(corpus, links, **pair.options).save(folder / "anchors.npz")
+il.build_anchors(corpus, links, **options).save(folder / "anchors.npz")
 anchors = il.load_anchors(folder / "anchors.npz")
 facts["anchors"] = [len(anchors.words), len(anchors.targets), anchors.report]
 assert len(anchors.at("sense")) > len(anchors.words)

@@ -49,10 +49,14 @@ def test_the_stored_outputs_come_from_this_code_and_the_book_profile(path):
             assert cell["metadata"]["mystnb"]["image"]["alt"]
 
 
-# Chapters 5 and 12 run in the tests below, 1 in test_way_in.py and 13 in test_your_model.py.
+# Chapters 5 and 12 run in the tests below, 1 in test_way_in.py, 13 in test_your_model.py, and 6 and
+# 7 in test_cells.py.
+RUN_ELSEWHERE = ("01", "05", "06", "07", "12", "13")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "chapter", [p.stem for p in notebooks.chapters() if p.stem[:2] not in ("01", "05", "12", "13")]
+    "chapter", [p.stem for p in notebooks.chapters() if p.stem[:2] not in RUN_ELSEWHERE]
 )
 def test_the_chapter_runs_with_tiny_models(chapter, tiny_profile, tmp_path):
     before = notebooks.find_chapter(chapter).read_bytes()

@@ -1,4 +1,4 @@
-"""What only notebooks use: their settings, their recorded outputs, and the chapters' studies."""
+"""What only notebooks use: their settings, their recorded outputs, and Part II's studies."""
 
 import lazy_loader
 

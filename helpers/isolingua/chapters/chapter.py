@@ -8,13 +8,14 @@ import pandas as pd
 
 from isolingua.chapters import outputs
 from isolingua.chapters.files import files_written
-from isolingua.chapters.pair import LanguagePair
 from isolingua.chapters.parameters import read_parameters
 from isolingua.chapters.profiles import resolve
 from isolingua.chapters.settings import PAIR_LANGUAGES, Settings
 from isolingua.chapters.text_languages import with_text_languages
 from isolingua.datasets.resources import project_root
+from isolingua.errors import InputError
 from isolingua.guard import Guard
+from isolingua.io.dictionary import read_dictionary
 from isolingua.plots.style import use_style
 from isolingua.text.languages import language_name as language_name  # the notebooks import it here
 from isolingua.text.languages import language_of
@@ -40,23 +41,33 @@ class Chapter:
     Args:
         namespace: The notebook's `globals()`.
         settings: A subclass of `Settings`, if the notebook has parameters of its own.
+        defaults: The notebook's own defaults, which the profile and the parameters override.
 
     Attributes:
-        settings: The checked value of every setting.
+        settings: The checked value of every setting, with the encoders and the corpora that the
+            profile names for the two languages.
     """
 
-    def __init__(self, namespace: Mapping[str, Any], settings: type[Settings] = Settings) -> None:
+    def __init__(
+        self,
+        namespace: Mapping[str, Any],
+        settings: type[Settings] = Settings,
+        defaults: Mapping[str, Any] | None = None,
+    ) -> None:
         outputs.store_input_warnings()
         parameters = read_parameters(namespace, settings)
-        self.settings = resolve(parameters.given, settings, parameters.defaults)
-        of_profile = self.settings.model_fields_set
+        defaults = {**parameters.defaults, **(defaults or {})}
+        self._chosen = resolve(parameters.given, settings, defaults)
+        of_profile = self._chosen.model_fields_set
         if not set(PAIR_LANGUAGES).isdisjoint(parameters.names):
-            self.settings = with_text_languages(self.settings)
-        for name, default in parameters.defaults.items():
+            self._chosen = with_text_languages(self._chosen)
+        self.settings = self._chosen.completed()
+        for name, default in defaults.items():
             value = getattr(self.settings, name)
-            if value != default:
+            if value != default and name not in parameters.given:
                 origin = "The profile" if name in of_profile else "Your text"
                 print(f"{origin} sets {name} to {value!r}.")
+        _check_dictionaries(self.settings)
         folder = Path(self.settings.output_folder)
         names = files_written(parameters.names, self.settings)
         guard = Guard(self.settings.input_files(), self.settings.force)
@@ -67,10 +78,8 @@ class Chapter:
         pd.set_option("display.max_colwidth", 200)
         self.quote(profile=self.settings.profile)
 
-    def pair(self, target_language: str | None = None) -> LanguagePair:
-        """Return the chosen language pair, or the profile's from English to `target_language`."""
-        if target_language is None:
-            return LanguagePair(with_text_languages(self.settings))
+    def settings_for(self, target_language: str) -> Settings:
+        """Return the settings for the profile's text from English to this language."""
         changes: dict[str, str | None] = dict.fromkeys(PAIR_SPECIFIC_SETTINGS)
         changes["source_language"] = "en"
         changes["target_language"] = target_language
@@ -78,14 +87,16 @@ class Chapter:
         if chosen != ("en", target_language):
             changes["source_model"] = None
             changes["target_model"] = None
-        return LanguagePair(self.settings.changed(**changes))
+        return self._chosen.changed(**changes).completed()
 
-    def introduce(self, *pairs: LanguagePair, **facts: str | Iterable[str]) -> None:
-        """Print the profile, each pair's text and encoders, and any further `facts`."""
+    def introduce(self, *pairs: Settings, **facts: str | Iterable[str]) -> None:
+        """Print the profile, the text and encoders of each of these settings, and any `facts`."""
         print(f"profile: {self.settings.profile}")
         for pair in pairs:
-            print(f"{pair.name} text: {pair.origin}")
-            print(f"{pair.name} encoders: {_join_names(pair.models)}")
+            languages = f"{pair.source_language}-{pair.target_language}"
+            encoders = [str(pair.source_model), str(pair.target_model)]
+            print(f"{languages} text: {', '.join(pair.text_names)}")
+            print(f"{languages} encoders: {_join_names(encoders)}")
         for name, value in facts.items():
             values = [value] if isinstance(value, str) else value
             print(f"{name.replace('_', ' ')}: {_join_names(values)}")
@@ -111,6 +122,16 @@ class Chapter:
         """
         columns = metrics.split() if metrics else None
         outputs.store_results(table, columns, labels)
+
+
+def _check_dictionaries(settings: Settings) -> None:
+    """Read the user's dictionaries, so that a faulty one is refused before any long work."""
+    languages = (settings.source_language, settings.target_language)
+    for file in filter(None, (settings.train_dictionary, settings.test_dictionary)):
+        try:
+            read_dictionary(file, languages=languages, encoding=settings.dictionary_encoding)
+        except InputError as error:  # the advice must name the setting, not the reader's argument
+            raise InputError(str(error).replace("`encoding`", "`dictionary_encoding`")) from None
 
 
 def published(name: str) -> pd.DataFrame:

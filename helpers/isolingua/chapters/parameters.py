@@ -19,14 +19,8 @@ from isolingua.chapters.settings import Settings, with_companions
 from isolingua.checked import require
 
 SET_UP_MARK = "Chapter("  # the cell that holds this is the set-up cell
-# The values in a chapter's parameters cell that differ from the defaults of `Settings`. The key is
-# a parameter that only that chapter has.
-CHAPTER_DEFAULTS: dict[str, dict[str, Any]] = {
-    "example": {"example": 2},
-    "gold_languages": {"aligner": "hmm", "target_language": "nl"},
-    "models": {"model": None},  # so that a model typed there always wins over a profile's `models`
-    "top": {"subwords": True, "senses": True, "sense_method": "translations", "aligner": "hmm"},
-}
+# The chapters of Part II, which have this parameter, ship with defaults in their cell and not None.
+PART_TWO_MARK = "start_token"
 
 
 @dataclass(frozen=True)
@@ -47,17 +41,15 @@ class CellParameters:
 def split_parameters(
     values: Mapping[str, Any], settings_class: type[Settings], explicit: Collection[str] = ()
 ) -> CellParameters:
-    """Split values into defaults and choices: those that are `explicit`, or have been edited."""
-    shipped_values = {name: field.default for name, field in settings_class.model_fields.items()}
-    for marker, changes in CHAPTER_DEFAULTS.items():
-        if marker in values:
-            shipped_values.update(changes)
+    """Split values into defaults and choices. Any but None is a choice, except in Part II."""
     parameters = CellParameters(list(values), defaults={}, given={})
     for name, value in values.items():
         if value is None:
             continue
-        untouched = type(value) is type(shipped_values[name]) and value == shipped_values[name]
-        if untouched and name not in explicit and name != "profile":
+        default = settings_class.model_fields[name].default
+        untouched = type(value) is type(default) and value == default
+        is_shipped = PART_TWO_MARK in values and name not in ("profile", "model")
+        if untouched and is_shipped and name not in explicit:
             parameters.defaults[name] = value
         else:
             parameters.given[name] = value

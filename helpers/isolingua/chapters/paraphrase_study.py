@@ -8,7 +8,7 @@ import pandas as pd
 
 from isolingua.chapters.settings import Settings
 from isolingua.checked import require
-from isolingua.datasets.corpora import load_corpus, remove_sentences
+from isolingua.datasets.corpora import load_corpus
 from isolingua.datasets.multiparallel import load_paraphrases
 from isolingua.lm.checkpoints import TrainedModel
 from isolingua.lm.scoring import score
@@ -41,7 +41,7 @@ class ParaphraseStudy:
         """The training pairs, none of which holds a sentence of the test."""
         test = load_paraphrases(self.settings.paraphrases)
         corpus = load_corpus(self.corpora, "en", "de")
-        return remove_sentences(corpus, test.to_numpy().flat, "in the test")
+        return corpus.without(test.to_numpy().flat, "in the test")
 
     def _train(self, texts: list[str], vocabulary: int) -> TrainedModel:
         settings = self.settings

@@ -4,15 +4,18 @@ The page on parameters is made from these classes: a group's docstring is its he
 """
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 
 from isolingua.alignment.neural import DEFAULT_MODEL
 from isolingua.alignment.registry import ALIGNERS, SYMMETRIZE
 from isolingua.checked import Checked, one_of
+from isolingua.datasets.dictionaries import find_dictionary
 from isolingua.datasets.gold_links import GOLD_SETS
 from isolingua.errors import InputError
+from isolingua.io.spacy_vectors import is_pipeline_name
 from isolingua.lm.metrics import METRICS
 from isolingua.lm.recipe import Recipe
 from isolingua.spaces.mapping_methods import METHODS
@@ -22,6 +25,7 @@ from isolingua.text.languages import language_of
 
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
 PAIR_LANGUAGES = ("source_language", "target_language")
+SAMPLE_LANGUAGES = ("de", "nl", "ar")  # those that the built-in sample pairs with English
 # The settings that name one file or folder of the user's.
 FILE_SETTINGS = (
     "source_file",
@@ -51,6 +55,11 @@ def with_companions(parameters: Iterable[str]) -> list[str]:
 def _restore_norwegian(value: Any) -> Any:
     """Turn False back into the language code `no`, which papermill's YAML reads as a boolean."""
     return "no" if value is False else value
+
+
+def _auto_as_none(value: Any) -> Any:
+    """Turn `auto` into None, with which a function chooses for itself."""
+    return None if value == "auto" else value
 
 
 def _as_list(value: Any) -> Any:
@@ -125,8 +134,8 @@ class TextSettings(Checked):
         "may be a pair, one for each.",
     )
     links_file: str | None = setting(None, "Another aligner's links for your text.")
-    tokenizer: Literal["auto", "words", "icu"] = setting(
-        "auto", "`words` or `icu`. `auto` is `words`, unless the text has no spaces between them."
+    tokenizer: Annotated[Literal["words", "icu"] | None, BeforeValidator(_auto_as_none)] = setting(
+        None, "`words` or `icu`. By default, or with `auto`, `icu` only for text without spaces."
     )
     aligner: Annotated[str, one_of(ALIGNERS)] = setting(
         "fast_align", f"One of {_as_choices(ALIGNERS)}."
@@ -135,9 +144,9 @@ class TextSettings(Checked):
     aligner_layers: list[int] | None = setting(
         None, "Its layers to average. By default layer 6, or another model's middle ones."
     )
-    symmetrize: Annotated[str, one_of(SYMMETRIZE)] = setting(
-        "intersect",
-        f"One of {_as_choices(SYMMETRIZE)}. Unless it is set, `hmm` and `neural` use the last.",
+    symmetrize: Annotated[str, one_of(SYMMETRIZE)] | None = setting(
+        None,
+        f"One of {_as_choices(SYMMETRIZE)}. By default `intersect` for fast_align, else the last.",
     )
     gold_links: str | None = setting(None, "The data set of Dutch gold links for chapter 1.")
     gold_languages: list[Annotated[str, one_of(GOLD_SETS)]] = setting(
@@ -199,8 +208,8 @@ class ControlSettings(Checked):
 
     static_vectors: dict[LanguageCode, str] | Literal["train", "wikipedia"] = setting(
         "train",
-        "`train`, `wikipedia`, or a file of vectors for each language code. The first 200,000 "
-        "rows are read.",
+        "`train`, `wikipedia`, or for each language code a file of vectors or a spaCy pipeline. "
+        "The first 200,000 rows are read.",
     )
     source_elmo: str | None = setting(None, "A file of English ELMo weights.")
     target_elmo: str | None = setting(None, "A file of German ELMo weights.")
@@ -317,6 +326,40 @@ class Settings(
         without_region = self.languages.get(language_of(code) or code, LanguageSettings())
         return self.languages.get(code, without_region)
 
+    def completed(self) -> Self:
+        """Fill in the encoders, `corpora` and `subwords` from `languages`, unless they are set."""
+        source = self.for_language(self.source_language)
+        target = self.for_language(self.target_language)
+        beside_english = source if self.target_language == "en" else target
+        pools = source.subwords or target.subwords
+        return self.changed(
+            source_model=self.source_model or source.model,
+            target_model=self.target_model or target.model,
+            corpora=self.corpora or beside_english.corpora,
+            subwords=pools if self.subwords is None else self.subwords,
+        )
+
+    @property
+    def text_names(self) -> list[str]:
+        """The names of the user's parallel files, or else of the data sets."""
+        files = [Path(file).name for file in (self.source_file, self.target_file) if file]
+        return files or self.corpora or []
+
+    @property
+    def quotes_sample(self) -> bool:
+        """Whether example sentences come from the built-in sample, and not from the text itself."""
+        is_english = language_of(self.source_language) == "en"
+        in_sample = is_english and language_of(self.target_language) in SAMPLE_LANGUAGES
+        return in_sample and not self.source_file
+
+    @property
+    def has_train_dictionary(self) -> bool:
+        """Whether the user or the catalogue has a training dictionary for the two languages."""
+        if self.train_dictionary:
+            return True
+        languages = (self.source_language, self.target_language)
+        return find_dictionary(self.dictionaries, "train", *languages) is not None
+
     def aligner_options(self, method: str) -> dict[str, Any]:
         """Return the keywords of `align` and `train_aligner` for this method."""
         if not ALIGNERS[method].has_encoder:
@@ -340,8 +383,8 @@ class Settings(
     def input_files(self) -> list[str]:
         """Return the user's own files and folders that the settings name."""
         files = [getattr(self, name) for name in FILE_SETTINGS]
-        for by_language in (self.files, self.static_vectors):
-            if isinstance(by_language, dict):
-                files += by_language.values()
+        files += (self.files or {}).values()
+        if isinstance(self.static_vectors, dict):
+            files += [name for name in self.static_vectors.values() if not is_pipeline_name(name)]
         files += self.paraphrase_files or []
         return [file for file in files if file]

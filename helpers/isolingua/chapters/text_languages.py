@@ -11,10 +11,7 @@ from isolingua.io.corpus import read_parallel
 from isolingua.io.file_names import file_language
 from isolingua.text.languages import labels_conflict, language_of
 
-ADVICE = (
-    "name the files as in talks.en and talks.fr, or give source_language and target_language "
-    "(in Jupyter, a value that the parameters cell comes with counts only from a cell of its own)"
-)
+ADVICE = "name the files as in talks.en and talks.fr, or give source_language and target_language"
 
 
 @lru_cache  # a sweep asks for each of its points

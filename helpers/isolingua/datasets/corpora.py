@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from isolingua.arguments import type_checked
 from isolingua.datasets.catalogue import dataset
-from isolingua.datasets.senses import held_out_senses
+from isolingua.datasets.senses import load_sense_test
 from isolingua.datasets.sentence_pairs import pairs_of, stream_pairs
 from isolingua.text.corpus import Corpus
 
@@ -23,20 +23,11 @@ def concatenate(corpora: Iterable[Corpus]) -> Corpus:
     return from_pairs(pairs, {})
 
 
-@type_checked
-def remove_sentences(corpus: Corpus, sentences: Iterable[str], reason: str) -> Corpus:
-    """Remove the pairs that hold any of these sentences, and count them under `reason`."""
-    banned = {sentence.strip() for sentence in sentences}
-    kept = [pair for pair in pairs_of(corpus) if banned.isdisjoint(pair)]
-    skipped = {**corpus.skipped, reason: len(corpus) - len(kept)}
-    return replace(from_pairs(kept, skipped), languages=corpus.languages)
-
-
 def _held_out_sentences(names: Sequence[str]) -> set[str]:
     """Return the sentences that senses are scored on, if these data sets include MuCoW."""
     if "mucow" not in names:
         return set()
-    senses = held_out_senses("mucow")
+    senses = load_sense_test("mucow")
     return {*senses["en"], *senses["de"]}
 
 

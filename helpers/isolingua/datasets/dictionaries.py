@@ -8,6 +8,17 @@ from isolingua.datasets.sample import sample_folder
 from isolingua.errors import InputError
 from isolingua.io.dictionary import read_dictionary
 from isolingua.text.dictionary import Dictionary
+from isolingua.text.languages import language_of
+
+
+def find_dictionary(name: str, part: str, source: str, target: str) -> Path | None:
+    """Return a dictionary's file, whatever the languages' regions; None if there is none."""
+    entry = dataset(name)
+    pair = "-".join(language_of(code) or code for code in (source, target))
+    if entry.form != "sample":
+        return entry.paths(pair).get(part)
+    path = sample_folder() / "dictionaries" / f"{pair}.{part}.txt"
+    return path if path.is_file() else None
 
 
 @type_checked
@@ -28,13 +39,9 @@ def load_dictionary(name: str, part: str, source: str, target: str) -> Dictionar
         >>> sorted(test["anger"])
         ['wut', 'zorn', 'ärger']
     """
-    entry = dataset(name)
-    pair = f"{source}-{target}"
-    path: Path | None
-    if entry.form == "sample":
-        path = sample_folder() / "dictionaries" / f"{pair}.{part}.txt"
-    else:
-        path = entry.paths(pair).get(part)
-    if path is None or not path.is_file():
-        raise InputError(f"the data set {name} has no {pair} dictionary; set {part}_dictionary")
+    path = find_dictionary(name, part, source, target)
+    if path is None:
+        raise InputError(
+            f"the data set {name} has no {source}-{target} dictionary; set {part}_dictionary"
+        )
     return read_dictionary(path)

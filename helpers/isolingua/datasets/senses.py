@@ -5,6 +5,8 @@ import json
 
 import pandas as pd
 
+from isolingua.arguments import type_checked
+from isolingua.checked import require
 from isolingua.datasets.catalogue import dataset
 from isolingua.datasets.sample import sample_table
 from isolingua.io.text import read_lines
@@ -53,12 +55,24 @@ def _mucow_senses() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def held_out_senses(name: str = "mucow") -> pd.DataFrame:
-    """Load sentences `en` and `de`, each with a `word` and its `right` and `wrong` translations.
+@type_checked
+def load_sense_test(name: str) -> pd.DataFrame:
+    """Load English sentences with an ambiguous word, and its German translations in each.
 
-    MuCoW gives the half that no corpus holds, picked by a hash of the English sentence. The sample
-    gives a third of its sentences with "bank" and "hard", which its corpus does hold.
+    Args:
+        name: `mucow` gives the half of MuCoW that `load_corpus` holds out, picked by a hash of the
+            English sentence. `sample` gives a third of the sample's sentences with "bank" and
+            "hard"; remove those from its corpus with `Corpus.without`.
+
+    Returns:
+        A row for each sentence pair `en` and `de`, with the `word`, and its `right` and `wrong`
+        translations, separated by spaces.
+
+    Example:
+        >>> sorted(set(il.load_sense_test("sample")["word"]))
+        ['bank', 'hard']
     """
+    require("sense test", name, ["mucow", "sample"])
     if name == "sample":
         return _sample_senses()
     return _mucow_senses()

@@ -1,4 +1,4 @@
-"""Read word vectors in the formats of fastText (.vec) and word2vec (text or binary)."""
+"""Read word vectors in the formats of fastText (.vec) and word2vec, or from a spaCy pipeline."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from isolingua.errors import InputError, warn
 from isolingua.io.decoding import MAX_LINE, decode_lines, find_codec, wrong_encoding_error
 from isolingua.io.files import InputFile, locate_file
 from isolingua.io.readers import find_plain_file
+from isolingua.io.spacy_vectors import is_pipeline_name, read_pipeline_rows
 from isolingua.text.vectors import Vectors
 from isolingua.text.words import word_key
 
@@ -149,7 +150,8 @@ def read_vectors(
     inside a character is skipped, with a warning that counts them.
 
     Args:
-        path: The file, which may be compressed.
+        path: The file, which may be compressed. Or the name of an installed spaCy pipeline that
+            has vectors, such as `de_core_news_lg`; that needs `isolingua[spacy]`.
         limit: Read only this many rows from the top.
         encoding: The encoding of a file that is not UTF-8 and has no byte-order mark.
 
@@ -163,10 +165,13 @@ def read_vectors(
         (['cat', 'dog'], (2, 3))
     """
     require_at_least("limit", limit, 1)
-    file = find_plain_file(locate_file(path), encoding, "vectors")
+    if is_pipeline_name(path):
+        rows = read_pipeline_rows(str(path))
+    else:
+        rows = _read_rows(find_plain_file(locate_file(path), encoding, "vectors"), encoding)
     vectors: dict[str, np.ndarray] = {}
     cut_words = []
-    for where, word, vector in islice(_read_rows(file, encoding), limit):
+    for where, word, vector in islice(rows, limit):
         if _BAD_BYTE.search(word):
             cut_words.append(where)
         elif np.isfinite(vector).all() and vector.any():

@@ -95,3 +95,10 @@ def predict_confidence(candidates: pd.DataFrame, weights: dict[str, float]) -> n
     for rows in split_by_word(pd.factorize(candidates["word"])[0], np.arange(len(candidates))):
         confidence[rows] = expit(predict_logit(candidates.iloc[rows], weights))
     return confidence
+
+
+def explain_best(candidates: pd.DataFrame, weights: dict[str, float]) -> pd.DataFrame:
+    """Return the `value` and the `weight` of each feature, for the most confident candidate."""
+    best = predict_logit(candidates, weights).argmax()
+    values = pd.DataFrame(compute_features(candidates)).astype(float).iloc[best]
+    return pd.DataFrame({"value": values[list(weights)], "weight": weights})

@@ -13,6 +13,7 @@ from isolingua.arguments import as_strings, require_at_least, require_type, type
 from isolingua.errors import InputError, warn
 from isolingua.lexicon import entries
 from isolingua.lexicon.accuracy import LexiconScore, score_first_choices
+from isolingua.lexicon.confidence import explain_best, load_weights
 from isolingua.lexicon.edits import settle_edits, text_cells
 from isolingua.lexicon.export import save_table
 from isolingua.lexicon.headwords import base_form, lookup_key, simplemma_code, term_key
@@ -223,6 +224,32 @@ class Lexicon:
             mapping.
         """
         return self._reversed
+
+    @type_checked
+    def explain(self, word: str) -> pd.DataFrame:
+        """List the features behind the confidence of a word's likeliest translation.
+
+        They are those of the corpus's own links, before `neural` looks at uncertain words again.
+
+        Args:
+            word: A word or a term of the corpus.
+
+        Returns:
+            A row for each feature, with its `value` and its `weight`. The confidence is the
+            logistic function of the sum of their products.
+
+        Example:
+            >>> lexicon = il.build_lexicon(il.load_corpus(["sample"], "en", "de"), words=["house"])
+            >>> features = lexicon.explain("house")
+            >>> log_odds = features["value"] @ features["weight"]
+            >>> bool(np.isclose(1 / (1 + np.exp(-log_odds)), lexicon.table["confidence"][0], 0.01))
+            True
+        """
+        text = self._require_text()
+        spans = text.find_spans([word])
+        if not len(spans.start):
+            raise InputError(f"the corpus does not hold {word!r}")
+        return explain_best(text.find_candidates(spans, self._top), load_weights()[text.weight_set])
 
     @cached_property
     def _index(self) -> WordIndex:

@@ -13,4 +13,3 @@ from .style import panels as panels
 from .words import cloud as cloud
 from .words import link_grid as link_grid
 from .words import spheres as spheres
-from .words import word_map as word_map

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from sklearn.decomposition import PCA
-from sklearn.manifold import TSNE
 
 from isolingua.arguments import type_checked
 from isolingua.errors import InputError
@@ -16,12 +14,9 @@ from isolingua.plots.style import (
     MARKERS,
     ensure_fonts,
     label,
-    label_points,
     legend_below,
     panels,
-    series_style,
 )
-from isolingua.text.vectors import Vectors
 
 SPHERE_POINTS = 500  # more would hide the sphere and each other
 
@@ -128,25 +123,3 @@ def spheres(stages: Mapping[str, Sequence[np.ndarray]], names: Sequence[str]) ->
         axes.view_init(15, 20)
     handles, labels = all_axes[-1].get_legend_handles_labels()
     all_axes[-1].figure.legend(handles, labels, loc="outside lower center", ncols=2, markerscale=3)
-
-
-@type_checked
-def word_map(axes: Axes, source: Vectors, target: Vectors, names: Sequence[str]) -> None:
-    """Draw mapped source words and target words by t-SNE. `names` are the two languages."""
-    if len(names) < 2 or source.array.shape[1] != target.array.shape[1]:
-        raise InputError("give two sets of vectors of one width, and a name for each")
-    both = np.vstack([source.array, target.array])
-    perplexity = min(len(both) / 3, 8)
-    layout = TSNE(perplexity=perplexity, metric="cosine", method="exact", random_state=0)
-    points = layout.fit_transform(both)
-    colours = []
-    for number, side in enumerate(np.split(points, [len(source)])):
-        colour, marker = series_style(number)
-        across, up = side.T
-        axes.scatter(across, up, s=20, c=colour, marker=marker, label=names[number])
-        colours += [colour] * len(side)
-    axes.set(xticks=[], yticks=[])
-    axes.margins(0.1)
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    sns.despine(ax=axes, top=False, right=False)
-    label_points(axes, points, [*source.words, *target.words], colours)

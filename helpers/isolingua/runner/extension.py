@@ -15,7 +15,7 @@ from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
 from isolingua.chapters.outputs import Notebook, all_outputs
-from isolingua.runner.notebooks import chapters, read_notebook, source_of, write_notebook
+from isolingua.runner.notebooks import chapters, has_tag, read_notebook, source_of, write_notebook
 from isolingua.runner.prose import is_note
 from isolingua.runner.repository import BRANCH, COLAB, Repository, find_repository
 
@@ -99,12 +99,15 @@ def _typeset_docstring(
 
 
 def _as_page(notebook: Notebook, page: str) -> Notebook:
-    """Replace a chapter's note by the site's own, and typeset the symbols in its tables."""
+    """Give a chapter the site's own note, mark its captions, and typeset its tables' symbols."""
     for cell in filter(is_note, notebook["cells"]):
         cell["source"] = (
             f":::{{container}} way-in\n{_run_instructions(page, find_repository())}\n:::"
         )
         cell["metadata"] = {}
+    for cell in notebook["cells"]:
+        if has_tag(cell, "caption"):
+            cell["source"] = f":::{{container}} figure-caption\n{source_of(cell)}\n:::"
     for output in all_outputs(notebook):
         data = output.get("data", {})
         if "text/html" in data:

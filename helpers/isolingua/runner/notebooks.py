@@ -100,6 +100,14 @@ def parameters(notebook: Notebook) -> dict[str, Any]:
     return {name: literals.get(name) for name in names if not name.startswith("_")}
 
 
+def own_defaults(notebook: Notebook) -> dict[str, Any]:
+    """Return the literal `defaults` that a chapter's set-up cell gives to `Chapter`."""
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code" and "Chapter(" in source_of(cell):
+            return literal_assignments(source_of(cell)).get("defaults", {})
+    return {}
+
+
 def settings_class(names: Iterable[str]) -> type[Settings]:
     """Return `Settings`, extended to accept a notebook's own parameters, which it checks itself."""
     added: dict[str, Any] = {

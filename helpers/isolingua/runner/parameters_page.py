@@ -67,7 +67,8 @@ def _group_tables() -> list[str]:
     declared = {}
     for path in notebooks.chapters():
         number = int(path.stem.partition("_")[0])
-        declared[number] = notebooks.parameters(notebooks.read_notebook(path))
+        notebook = notebooks.read_notebook(path)
+        declared[number] = notebooks.parameters(notebook) | notebooks.own_defaults(notebook)
     sections = []
     listed = set()
     for group in Settings.__bases__:

@@ -87,6 +87,8 @@ def _check_inputs(
     if options.stop_words is None:
         language = languages[0] if languages else None
         options = options.changed(stop_words=default_stop_words(corpus.source, language, rules[0]))
+        if options.senses and language and not options.stop_words:
+            warn(f"no stop list for {language!r}, so any word may be split")
     return screening, options
 
 

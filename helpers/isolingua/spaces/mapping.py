@@ -72,6 +72,7 @@ def fit_mapping(
     iterations: int = 5,
     method: str | FitFunction = "procrustes",
     strength: float | None = None,
+    occurrences: Pairs | None = None,
 ) -> SpaceMap:
     """Normalize both spaces, and fit a map from the source anchors to their linked targets.
 
@@ -89,6 +90,9 @@ def fit_mapping(
             it, with a digest of `w`.
         strength: The ridge of `least-squares` and `whitened`, the steps of `rcsls`, or the rounds
             of `refined`.
+        occurrences: Fit on these linked occurrences in place of their means, the anchors:
+            `il.Pairs(*plan.occurrences(words))`. They are normalized among themselves, and
+            `dictionary` and `exclude` hold for them too.
 
     Returns:
         The mapping, which can translate, be scored by `evaluate`, and be saved. With fewer words
@@ -116,22 +120,27 @@ def fit_mapping(
 
     excluded = excluded_words(anchors, exclude)
     allowed = _allowed_pairs(anchors, level, excluded)
+    source_means = means_per_round(allowed.x, iterations)
+    target_means = means_per_round(allowed.y, iterations)
     seeds = allowed
+    seed_means = (source_means, target_means)
+    if occurrences is not None:
+        anchors.require_untransformed("`occurrences`")
+        seeds = _allowed_occurrences(occurrences, allowed)
+        seed_means = (means_per_round(seeds.x, iterations), means_per_round(seeds.y, iterations))
     confirmed = None
     advice = "add text, lower min_count or set subwords=True"
     if dictionary is not None:
         require_direction(dictionary, anchors)
-        seeds = _pairs_in_dictionary(allowed, dictionary, anchors)
+        seeds = _pairs_in_dictionary(seeds, dictionary, anchors)
         confirmed = as_dictionary(seeds.table["word"], seeds.table["translation"])
         advice += ", or fit with no dictionary"
     if len(seeds) < FEWEST_ANCHORS:
         raise InputError(f"found {len(seeds)} anchors, too few to fit a map; {advice}")
 
-    source_means = means_per_round(allowed.x, iterations)
-    target_means = means_per_round(allowed.y, iterations)
     spaces = Spaces(
-        x=normalize(seeds.x, source_means),
-        y=normalize(seeds.y, target_means),
+        x=normalize(seeds.x, seed_means[0]),
+        y=normalize(seeds.y, seed_means[1]),
         sources=allowed.x,
         targets=anchors.targets.array,
         source_means=source_means,
@@ -144,6 +153,8 @@ def fit_mapping(
         "seeded": dictionary is not None,
         "seed_words": seeds.table["word"].nunique(),
     }
+    if occurrences is not None:
+        settings["occurrences"] = len(seeds)
     inputs = FitInputs(excluded, confirmed)
     paired_words = seeds.table["word"]
     source_words = allowed.table["word"]
@@ -208,6 +219,18 @@ def _allowed_pairs(anchors: Anchors, level: str, excluded: list[str]) -> Pairs:
     require_nonzero(pairs.y, pairs.table["translation"].tolist())
     require_nonzero(anchors.targets.array, anchors.targets.words)
     return pairs[~pairs.table["word"].isin(excluded)]
+
+
+def _allowed_occurrences(occurrences: Pairs, allowed: Pairs) -> Pairs:
+    """Keep the occurrences of the words whose anchors are not excluded."""
+    widths = (occurrences.x.shape[1:], occurrences.y.shape[1:])
+    has_words = {"word", "translation"} <= set(occurrences.table)
+    if not has_words or widths != (allowed.x.shape[1:], allowed.y.shape[1:]):
+        raise InputError("`occurrences` must come from a plan with the anchors' own encoders")
+    kept = occurrences[occurrences.table["word"].isin(allowed.table["word"])]
+    if not len(kept):
+        raise InputError("no word of the `occurrences` has an anchor that is not excluded")
+    return kept
 
 
 def _pairs_in_dictionary(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from isolingua.arguments import type_checked
+from isolingua.arguments import as_strings, require_at_least, type_checked
 from isolingua.encoding.encoded_text import EncodedText
 from isolingua.encoding.interface import Encoder
 from isolingua.errors import InputError
@@ -26,8 +26,20 @@ if TYPE_CHECKING:
 _OTHER_CORPUS = "these links were not made for this corpus"
 
 
+@type_checked
 def first_half(corpus: Corpus) -> np.ndarray:
-    """Return a mask of a fixed half of the pairs. Equal source sentences fall in one half."""
+    """Choose the half of a corpus from which `disjoint` anchors take their source vectors.
+
+    Args:
+        corpus: The parallel text.
+
+    Returns:
+        A mask of the pairs. Equal source sentences fall in the same half.
+
+    Example:
+        >>> il.first_half(il.Corpus(["Yes", "No", "Yes"], ["Ja", "Nein", "Doch"])).tolist()
+        [True, False, True]
+    """
     return np.array([zlib.crc32(text.encode()) % 2 == 0 for text in corpus.source], dtype=bool)
 
 
@@ -222,18 +234,26 @@ class Plan:
         return text.vectors(links[side].to_numpy())
 
     @type_checked
-    def occurrences(self, word: str) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
-        """Fetch the vectors behind one word's anchor, encoding any that are missing.
+    def occurrences(
+        self, word: str | Iterable[str], limit: int | None = None
+    ) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+        """Fetch the vectors behind a word's anchor, encoding any that are missing.
 
         Args:
-            word: A source word that has an anchor.
+            word: A source word that has an anchor. Or a list, of which those without are skipped.
+            limit: The most occurrences of each word, chosen at random.
 
         Returns:
-            A table of the word's used links, their source vectors, and their target vectors.
+            A table of the used links, their source vectors, and their target vectors.
         """
-        links = self.links_of([word])
+        require_at_least("limit", limit, 1)
+        links = self.links_of([word] if isinstance(word, str) else as_strings("word", word))
         if links.empty:
-            raise InputError(f"{word!r} has fewer than {self.options.min_count} usable links")
+            name = repr(word) if isinstance(word, str) else "each of these words"
+            raise InputError(f"{name} has fewer than {self.options.min_count} usable links")
+        if limit is not None:
+            within_limit = cap_occurrences(pd.factorize(links["word"])[0], limit, self.options.seed)
+            links = links[within_limit].reset_index(drop=True)
         return links, self.vectors(links, "source"), self.vectors(links, "target")
 
 

@@ -18,6 +18,8 @@ TOLERANCE = 1e-3
 
 def refit_without(mapping: SpaceMap, words: Iterable[str]) -> SpaceMap:
     """Return the mapping that the same call would have given with these words excluded too."""
+    if "occurrences" in mapping.settings:
+        raise InputError("it does not keep the occurrences that it was fitted on")
     inputs = mapping.inputs or _likely_inputs(mapping)
     method = mapping.settings["method"]
     if inputs.function is None and method not in METHODS:

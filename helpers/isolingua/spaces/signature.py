@@ -26,6 +26,8 @@ def mapping_signature(mapping: SpaceMap) -> str:
         f"norm:{fit['iterations']}",
         f"fit:{supervision}:{len(mapping.fitted)}",
     ]
+    if "occurrences" in fit:
+        parts.append(f"occurrences:{fit['occurrences']}")
     if mapping.underdetermined:
         parts.append("underdetermined")
     return "|".join(parts + origin)

@@ -1,9 +1,10 @@
 """Parallel text: two lists of sentences that translate each other."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from isolingua.arguments import as_strings
 from isolingua.errors import InputError
 from isolingua.text.links import Languages
 from isolingua.text.markup import remove_markup
@@ -50,6 +51,30 @@ class Corpus:
     def empty(self) -> int:
         """The number of pairs with an empty side. They keep their place and get no links."""
         return sum(not all(pair) for pair in zip(self.source, self.target, strict=True))
+
+    def without(self, sentences: Iterable[str], reason: str = "held out") -> "Corpus":
+        """Remove the pairs that have one of these sentences on either side, such as a test set's.
+
+        Args:
+            sentences: The sentences to keep out.
+            reason: What `skipped` is to count the removed pairs under.
+
+        Returns:
+            A new corpus.
+
+        Example:
+            >>> il.Corpus(["Yes", "No"], ["Ja", "Nein"]).without(["Nein"]).source
+            ['Yes']
+        """
+        banned = {sentence.strip() for sentence in as_strings("sentences", sentences)}
+        pairs = zip(self.source, self.target, strict=True)
+        kept = [pair for pair in pairs if banned.isdisjoint(pair)]
+        return replace(
+            self,
+            source=[source for source, _ in kept],
+            target=[target for _, target in kept],
+            skipped={**self.skipped, reason: len(self) - len(kept)},
+        )
 
     def without_markup(self) -> "Corpus":
         """Remove tags, placeholders and escapes, and leave every word at its position.
