@@ -16,6 +16,16 @@ sample-paraphrases:
   terms: MIT
   form: sample-paraphrases
 
+sample-tags:
+  credit: Model-written and model-labelled for this book
+  terms: MIT
+  form: sample-tags
+
+sample-entities:
+  credit: Model-written and model-labelled for this book
+  terms: MIT
+  form: sample-entities
+
 wmt-news:
   credit: The WMT news test sets, 2008 to 2019
   terms: No licence stated
@@ -322,6 +332,73 @@ gold-links:
     - [links, en-fr, enfr.gold, 0a11b51cba8a92a7608fb00884cb3cf50fe0fcc4e4aa92d70624fd11451c4ddd]
     - [text, zh-en, zhen.src-tgt, 2a35fb66ad1631587cd00fbd11255dd9a8f4c11413b90aaa10f20d7f1a1cd9a9]
     - [links, zh-en, zhen.gold, 39e4de909481013653a9bf2b3b0520d9b75c728eff4ff769bd8d11f9cc703a5d]
+
+treebanks:
+  credit: "Universal Dependencies: English EWT, German and Arabic PUD, Dutch Alpino"
+  terms: CC BY-SA (4.0 for EWT and Alpino, 3.0 for PUD)
+  form: conll
+  base: UniversalDependencies/
+  files:
+    - [dev, en, UD_English-EWT/15d613d8447b3478787d4c278730a1e48a945efb/en_ewt-ud-dev.conllu, 531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6]
+    - [test, en, UD_English-EWT/15d613d8447b3478787d4c278730a1e48a945efb/en_ewt-ud-test.conllu, e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd]
+    - [test, de, UD_German-PUD/ff80846ae60a0a70fc4d6251ef73e6a483a620ee/de_pud-ud-test.conllu, a530bdb50349bbd7c13706b6a759a9d73e8f514fff41fbf27149e914b0c3e723]
+    - [test, nl, UD_Dutch-Alpino/95e374a608d114ec6c6b32f0fbd5f324d29ef286/nl_alpino-ud-test.conllu, f5b5000fcbb6745d42f7cccf3986bb2550f9b56a171b0d4808fb45d2df7972a2]
+    - [test, ar, UD_Arabic-PUD/be733f45d21f42d506c62930f806ed2182a5ee3d/ar_pud-ud-test.conllu, a6d574a46815f6d6e7fa2e92944a2bbde0acaad5013010d92a99f1ef711ce17b]
+
+europarl-entities:
+  credit: "Agerri and others (2018), annotated by Nora Aranberri"
+  terms: Europarl's terms
+  form: conll
+  base: ixa-ehu/ner-evaluation-corpus-europarl/40e84e215a35c7e46c1b169ad88ab55108a8b0de/
+  files:
+    - [test, en, en-europarl.test.conll02, c760bdac18678e8715c5ef882516006cc4cb08564abfebcd63e4075b00d07efc]
+    - [test, de, de-europarl.test.conll02, 0441cd4f8895f8fbe18e5660388fbfc7c423eaf80c93f67fe75f6f4f5ba7cc04]
+
+xsid:
+  credit: "xSID 0.7, by van der Goot and others"
+  terms: CC BY-SA 4.0
+  form: conll
+  base: mainlp/xsid/761d926c3f2e9f6bea13192d2f39cec1d04d9777/data/xSID-0.7/
+  files:
+    - [valid, en, en.valid.conll, 2d767f14a238dff33ddcd8411a54ce5a5b36ffb4058e8963b3860f588992722d]
+    - [valid, de, de.valid.conll, 36fa82c92a5da4b53330d38f5f0c4b80b9cdafe8b0a320d4baab6e2de8f63ef8]
+    - [valid, nl, nl.valid.conll, 44f2f86d1f7ead74434d7ea7ff6905458c64c4d63119825f6a4bdc994c90ad1a]
+    - [valid, ar, ar.valid.conll, b06a509a5bcec84c68825c6e595890ff9a2a4b16e790bdd853d160323545d689]
+    - [test, en, en.test.conll, 4d1590a0d9f63172c477a33046dd1821414990a44c6ff4de698a1c3b7dd3ac88]
+    - [test, de, de.test.conll, 3940bd10101babf1c29ae238d2c788a91e4b25b9dbd5b7a162de52cab552354b]
+    - [test, nl, nl.test.conll, ae6164b5cb505010d16d85711a87a7f105a2651e0df6a89496d32b4078216ca3]
+    - [test, ar, ar.test.conll, 3153e7b07c6e73e5641eca5813ce1fa81b746428d1c4078829a9c009627a770a]
+
+text-berg:
+  credit: "Text+Berg, as released with Bleualign by Sennrich and Volk"
+  terms: GPL-2
+  form: gold-sentences
+  base: thompsonb/vecalign/f37262758955133d0c9ef1fdff45eba25842a62c/bleualign_data/
+  files:
+    - [dev, de, dev.de, 5d12cb447af018110366346298b207e0bf7ea7d93c7485ab1f22b239a6bde939]
+    - [dev, fr, dev.fr, 48d455256e00a4635d2cd79011111742e1f85bb3db4aa09a129ae31b5ddac0df]
+    - [dev, gold, dev.defr, f8594becca8020358b8fc9498ce4e77203b95fdecf276640dd7fdbf3ffb3cb1a]
+    - [test0, de, test0.de, 6c9b49e7b931340238b8c983e21e7224199d70ff3e6cc48d32826117c1a4149c]
+    - [test0, fr, test0.fr, 0a78e4cbf38c215d279dfb73b8332f787603c3a6b75bc966d58c7b3cbb814f45]
+    - [test0, gold, test0.defr, 350c4690cde7734f81c16d4f85e638b92bbd6050a7c2f1e2d5eeeab702d24bc3]
+    - [test1, de, test1.de, 7f01458158071daa996bcc4d2b8d87ce10507107d84487893b4f39a825ded8ee]
+    - [test1, fr, test1.fr, 5647538c911fdf5d9ae409e2363bdac79510b33009669efb2fc84e8ecd9f5e53]
+    - [test1, gold, test1.defr, 2778d9bab2ba10ff545922bf3590199ec2da65ff2172d1444e772565f658894c]
+    - [test2, de, test2.de, e4ff28e8aa65908bf62f0e660c8698842ab1b8faa32a278c1a8c1e6068eef3c1]
+    - [test2, fr, test2.fr, fe3d03c25a18fea8bd9c34b93e5d6a75b73c68038b6631af459b404c1d156e1c]
+    - [test2, gold, test2.defr, d04c96b564bdff39bacfdd2372197f46fbc3eb6c6e786b0689f82c9aac9bacdd]
+    - [test3, de, test3.de, 7d95dbddbca7a698aaf4dd4f4de46fdf76f88aca0453ed8e9c39194e586081fb]
+    - [test3, fr, test3.fr, 0b062cef15a767bc0eefbd5896fbe9011651a4c0560e85022256c29d16b203b7]
+    - [test3, gold, test3.defr, 415f823cb81b29de2304c7b7ad43419e2d07da7c2bc201f9535e084db8ff1fe9]
+    - [test4, de, test4.de, 6ef113fb4c3293afc06c19a1d54f7803498d4098062532c36b45f0744cefa4b7]
+    - [test4, fr, test4.fr, 4a204e43ebb0082c73a2d388740d2c670a9bbf35255a130746f80977c389262e]
+    - [test4, gold, test4.defr, df9d8b7fb9465694490993194e8a60498e0ba5553b3ce1e806f3a4f7b716dfc3]
+    - [test5, de, test5.de, fd31af1e3f12eacbf7e0dbb7731becd89d1520e35f06bc499391213fa9498e22]
+    - [test5, fr, test5.fr, 45407c198f1c146303c673774d64c59d8cbf4f48831c42a818f58511b88e5fa8]
+    - [test5, gold, test5.defr, 18184563dfe4ce925e229c1ebc2ace7d284d9c8e7564dfcf17ec8cd714dfa834]
+    - [test6, de, test6.de, bf07dcf6c44b4a02a559f6221e6536bd79c9ca98f76e63f69449d19286b4395a]
+    - [test6, fr, test6.fr, 9326d420f1153001d763a4b776c01738cf4c95e3e96e7dc97f75c5bff2b438d1]
+    - [test6, gold, test6.defr, b5ec6c51be9508b41e056fb6dbee2174dc320dc9c83233d39818141492f70bca]
 
 # The papers' own corpora. These addresses have not been tried, so they have no checksums.
 

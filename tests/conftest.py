@@ -177,6 +177,7 @@ languages:
 model: {gpt}
 aligner_model: {berts[1]}
 aligner_layers: [3]
+shared_model: {berts[1]}
 target_languages: [de, ar]
 budgets: [5000, 20000]
 grid: {folder / "grid.yml"}

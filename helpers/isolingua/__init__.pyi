@@ -90,7 +90,17 @@ from .text.words import split_words as split_words
 from .text.words import word_key as word_key
 
 __version__: str
+from .alignment.labels.projection import Projection as Projection
+from .alignment.labels.projection import project_labels as project_labels
+from .alignment.labels.span_scores import SpanScore as SpanScore
+from .alignment.labels.span_scores import span_f1 as span_f1
+from .alignment.sentences.aligner import SentenceAlignment as SentenceAlignment
+from .alignment.sentences.aligner import align_sentences as align_sentences
+from .datasets.labelled import load_labelled as load_labelled
 from .datasets.senses import load_sense_test as load_sense_test
 from .errors import MissingPackageError as MissingPackageError
+from .io.conll import read_labelled as read_labelled
+from .spaces.context import word_vectors as word_vectors
 from .spaces.plan import first_half as first_half
+from .text.labels import LabelledText as LabelledText
 from .text.link_counts import count_links as count_links

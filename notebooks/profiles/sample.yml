@@ -20,6 +20,13 @@ static_vectors: train
 budgets: [2000, 5000, 10000, 20000]
 grid: quick
 
+text_berg: false
+transfer_text: {de: [sample], nl: [sample], ar: [sample]}
+pair_counts: [100, 300]
+treebanks: sample-tags
+shared_model: google-bert/bert-base-multilingual-cased
+span_tests: {sample-entities: [de, nl, ar]}
+
 models: null
 lm_languages: [en, de, nl, ar]
 training_text: [sample]

@@ -12,6 +12,8 @@ def files_written(parameters: Collection[str], settings: Settings) -> list[str]:
     if "top" in parameters:
         with_vectors = ["mapping.npz", "source.vec", "target.vec"] if settings.vectors else []
         return ["glossary.xlsx", "lexicon.tsv", "lexicon.html", *with_vectors]
+    if "sentence_method" in parameters:
+        return ["pairs.tsv", "pairs.tmx"] if settings.source_file else []
     if "models" in parameters:
         tables = ["tokenizers", "scores", "metrics", "gaps", "best", "consistency"]
         return [f"{table}.csv" for table in tables]

@@ -16,6 +16,7 @@ MAX_BASES = 20  # far more than any real chain of profiles, and well within the 
 REPLACES = {
     "model": ["models"],
     "models": ["models"],
+    "span_tests": ["span_tests"],
     "files": ["text_folder", "folder_languages"],
     "text_folder": ["files"],
     "paraphrase_files": ["translated_languages"],

@@ -220,6 +220,34 @@ class ControlSettings(Checked):
     )
 
 
+class TransferSettings(Checked):
+    """Sentences and transfer"""
+
+    text_berg: bool = setting(True, "Whether chapter 17 scores on Text+Berg, or only on its own.")
+    sentence_method: Literal["words", "neural"] = setting(
+        "words", "How to align your own documents: `words` or `neural`."
+    )
+    transfer_text: dict[LanguageCode, Names] = setting(
+        {"ar": ["tico19-memory"]},
+        "For each language, the data sets of parallel text for chapters 17 and 18. By default TED.",
+    )
+    pair_counts: Annotated[list[PositiveInt], BeforeValidator(_as_list)] = setting(
+        [100, 300, 1000, 3000], "The numbers of sentence pairs to transfer with.", min_length=1
+    )
+    treebanks: str = setting("treebanks", "The data set of parts of speech.")
+    treebank_files: dict[LanguageCode, str] | None = setting(
+        None, "Your own CoNLL files in its place: English to train on, and others to test on."
+    )
+    test_sentences: int = setting(500, "The most tagged sentences to test on, a language.", ge=2)
+    shared_model: str = setting(
+        "FacebookAI/xlm-roberta-base", "The multilingual encoder that serves both languages."
+    )
+    span_tests: dict[str, list[LanguageCode]] = setting(
+        {"europarl-entities": ["de"], "xsid": ["de", "nl", "ar"]},
+        "The data sets of spans to project, each with its languages.",
+    )
+
+
 class ExampleSettings(Checked):
     """Examples"""
 
@@ -313,6 +341,7 @@ class Settings(
     AnchorSettings,
     MappingSettings,
     ControlSettings,
+    TransferSettings,
     ExampleSettings,
     ScoringSettings,
     TrainingSettings,
@@ -384,6 +413,7 @@ class Settings(
         """Return the user's own files and folders that the settings name."""
         files = [getattr(self, name) for name in FILE_SETTINGS]
         files += (self.files or {}).values()
+        files += (self.treebank_files or {}).values()
         if isinstance(self.static_vectors, dict):
             files += [name for name in self.static_vectors.values() if not is_pipeline_name(name)]
         files += self.paraphrase_files or []

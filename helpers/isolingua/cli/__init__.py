@@ -13,6 +13,8 @@ from isolingua import __version__
 from isolingua.cli.align import add_align
 from isolingua.cli.book import add_build, add_fill, add_run, add_sweep
 from isolingua.cli.lexicon import add_lexicon
+from isolingua.cli.project import add_project
+from isolingua.cli.sentences import add_sentences
 from isolingua.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
 
@@ -24,8 +26,10 @@ def parser() -> argparse.ArgumentParser:
     add_build(commands)
     add_fill(commands)
     add_sweep(commands)
+    add_sentences(commands)
     add_align(commands)
     add_lexicon(commands)
+    add_project(commands)
     return top
 
 

@@ -12,6 +12,7 @@ from isolingua.cli.options import (
     add_force,
     read_corpus,
 )
+from isolingua.cli.sentences import align_documents
 from isolingua.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,6 +30,9 @@ def add_lexicon(commands: Commands) -> None:
         required=True,
         metavar="FILE",
         help="a .tsv, .csv, .xlsx, .tbx or .html file; give it again for another",
+    )
+    lexicon.add_argument(
+        "--documents", action="store_true", help="the two files are running text, not aligned yet"
     )
     lexicon.add_argument("--method", default="hmm", help="hmm (the default), neural or fast_align")
     lexicon.add_argument("--links", metavar="FILE", help="use these links, and no aligner")
@@ -49,7 +53,10 @@ def _build(arguments: argparse.Namespace, paths: list[Path]) -> "Lexicon":
     from isolingua.lexicon.building import build_lexicon
     from isolingua.lexicon.export import check_languages
 
-    corpus = read_corpus(arguments, keep_markup=False)
+    if arguments.documents:
+        corpus = align_documents(arguments).corpus.without_markup()
+    else:
+        corpus = read_corpus(arguments, keep_markup=False)
     check_languages(paths, corpus.languages or (None, None))
     lexicon = build_lexicon(
         corpus,
@@ -103,6 +110,8 @@ def _lexicon(arguments: argparse.Namespace) -> int:
     paths = [check_path(path) for path in arguments.out]
     if not 0 <= arguments.min_confidence <= 1:
         raise InputError(f"--min-confidence must be from 0 to 1, not {arguments.min_confidence}")
+    if arguments.documents and (not arguments.target_file or arguments.links or arguments.columns):
+        raise InputError("--documents takes two files or folders, and no --links or --columns")
     inputs = [arguments.file, arguments.target_file, arguments.links, arguments.model]
     with Guard(inputs, arguments.force).watching(paths):
         lexicon = _merge_and_filter(_build_or_load(arguments, paths), arguments)

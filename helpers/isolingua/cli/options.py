@@ -29,25 +29,32 @@ def add_corpus_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--header", action=argparse.BooleanOptionalAction, help="whether row 1 holds names"
     )
+    add_two_file_options(command)
+
+
+def add_two_file_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--languages", nargs=2, help="the source's and the target's")
     command.add_argument(
         "--encoding", help="if it is not UTF-8: one name, or one for each file, as in utf-8,cp1251"
     )
 
 
+def encodings(arguments: argparse.Namespace) -> str | tuple[str, ...] | None:
+    """Read --encoding as one name, or as one for each file."""
+    encoding = arguments.encoding
+    return tuple(encoding.split(",")) if encoding and "," in encoding else encoding
+
+
 def read_corpus(arguments: argparse.Namespace, keep_markup: bool) -> "Corpus":
     from isolingua.io.corpus import read_parallel
 
-    encoding = arguments.encoding
-    if encoding and "," in encoding:
-        encoding = tuple(encoding.split(","))
     return read_parallel(
         arguments.file,
         arguments.target_file,
         columns=arguments.columns,
         header=arguments.header,
         languages=arguments.languages,
-        encoding=encoding,
+        encoding=encodings(arguments),
         keep_markup=keep_markup,
     )
 

@@ -37,6 +37,7 @@ class EncodedText:
     Attributes:
         surface: The tokens as the encoder gets them, in their own case.
         words: The tokens under their keys (lower case).
+        has_pieces: For each token, whether the encoder reads all of it.
         usable: For each token, whether it has a letter and can be given a vector.
         skipped: The number of words that cannot be given one, by reason.
         costs: For each sentence, the number of pieces to encode, special ones included.
@@ -70,6 +71,7 @@ class EncodedText:
             first_lost = pieces_before.searchsorted(limit, side="right") - 1
             truncated[first_lost : tokens.offsets[sentence + 1]] = True
 
+        self.has_pieces = (pieces > 0) & ~truncated
         has_letter = [any(map(str.isalpha, word)) for word in tokens.vocabulary]
         self.usable = np.array(has_letter, dtype=bool)[tokens.ids]
         self.skipped: dict[str, int] = {}

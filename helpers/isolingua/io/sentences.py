@@ -129,7 +129,8 @@ def match_lengths(texts: Sequence[list[str]], names: Sequence[str]) -> list[list
         if len(lines) != len(trimmed[0]):
             raise InputError(
                 f"{names[0]} has {len(trimmed[0]):,} lines but {name} has {len(lines):,}; "
-                "parallel text needs one line a sentence in each"
+                "parallel text needs one line a sentence in each. `isolingua sentences` pairs the "
+                "lines of two such files"
             )
     return trimmed
 

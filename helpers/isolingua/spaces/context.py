@@ -217,3 +217,30 @@ def sentence_vectors(
     vectors = np.full((len(sentences), encoder.width), np.nan, np.float32)
     vectors[with_words] = text.means(tokens, groups, len(with_words))
     return vectors
+
+
+@type_checked
+def word_vectors(encoder: Encoder, sentences: Iterable[Sequence[str]]) -> np.ndarray:
+    """Give every word of tokenized sentences its vector in context, through the cache.
+
+    Args:
+        encoder: As for `in_context`.
+        sentences: A list of words for each sentence.
+
+    Returns:
+        A unit vector for each word, in the order of the text; a split word's is the mean of its
+        pieces. A word that has no pieces, or lies past the encoder's `max_length`, gets zeros.
+
+    Example:
+        >>> model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        >>> il.word_vectors(il.load_encoder(model), [["Good", "day", "!"], ["Hallo"]]).shape
+        (4, 384)
+    """
+    rules = _word_rules(encoder, "spaces", None)
+    texts = [TokenizedSentence(as_strings("each sentence", words)) for words in sentences]
+    text = encoded_text(texts, encoder, subwords=True, rules=rules)
+    tokens = np.flatnonzero(text.has_pieces)
+    text.encode(np.unique(text.sentence_of(tokens)))
+    vectors = np.zeros((len(text.has_pieces), encoder.width), np.float32)
+    vectors[tokens] = text.vectors(tokens)
+    return vectors

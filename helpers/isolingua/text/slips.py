@@ -190,7 +190,8 @@ def _describe_slips(
     message = (
         f"from about line {first_line:,} to {end}, each source line's translation stands "
         f"{distance} {direction} in the target (lengths correlate at {when_shifted:.2f} there, "
-        f"and at {as_paired:.2f} as paired); look for a missing, extra or split line"
+        f"and at {as_paired:.2f} as paired); look for a missing, extra or split line, or "
+        "let `isolingua sentences` pair the lines"
     )
     if len(slips) > 1:
         starts = ", ".join(f"{numbers[other.start]:,}" for other in slips[1:6])

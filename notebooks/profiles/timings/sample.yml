@@ -14,6 +14,8 @@
 09_comparing: {seconds: 40, after: [08_metrics]}
 11_form_and_meaning: {seconds: 36, after: [02_anchors, 10_paraphrases]}
 12_your_corpus: {seconds: 19, after: [06_languages]}
+18_transfer: {seconds: 40, after: [06_languages]}
+17_sentences: {seconds: 35}
 01_alignment: {seconds: 14}
 13_your_model: {seconds: 12, after: [08_metrics]}
 16_references: {seconds: 11, after: [10_paraphrases]}
