@@ -47,3 +47,11 @@ def test_occurrences_of_other_encoders_are_refused(anchors, occurrences):
     narrow = il.Pairs(occurrences.table, occurrences.x[:, :3], occurrences.y)
     with pytest.raises(il.InputError, match="the anchors' own encoders"):
         il.fit_mapping(anchors, occurrences=narrow)
+
+
+def test_every_word_of_a_text_gets_its_vector_and_one_past_the_limit_zeros(berts):
+    encoder = il.load_encoder(berts[0], max_length=6)
+    sentences = [["the", "bank", "."], [], ["a", "a", "a", "a", "a", "a"]]
+    vectors = il.word_vectors(encoder, sentences)
+    assert np.allclose(vectors[:3], encoder.encode(sentences[:1])[0], atol=1e-3)
+    assert vectors.any(axis=1).tolist() == [True] * 7 + [False] * 2

@@ -20,6 +20,7 @@ FEWEST_IOB1_SPANS = 5  # fewer that begin with I- are taken for mistakes
 _SPAN_TAG = re.compile(r"[BIESLU]-.+|O", re.IGNORECASE)
 # BIOES and BILOU also mark the last word of a span, and a span of one word.
 _BIO_PREFIXES = {"B": "B", "S": "B", "U": "B", "I": "I", "E": "I", "L": "I", "O": "O"}
+_COLUMN_NAME = re.compile(r"(id|word|token|form|pos|chunk|ner|ner_tag|label|tag)s?", re.IGNORECASE)
 _NO_WORD_ID = re.compile(r"\d+[-.]\d+")  # CoNLL-U's contractions and empty nodes
 
 
@@ -29,7 +30,7 @@ class Row(NamedTuple):
 
 
 def _split_rows(lines: Sequence[str]) -> list[list[Row]]:
-    """Split lines into fields, and into sentences at blank lines. Comments are dropped."""
+    """Split lines into fields, and into sentences at blank lines. Drop comments and a header."""
     plain = [line.strip() for line in lines if line.strip() and not line.startswith("#")]
     has_tabs = 2 * sum("\t" in line for line in plain) > len(plain)
     last_fields = {line.split()[-1] for line in plain}
@@ -44,6 +45,9 @@ def _split_rows(lines: Sequence[str]) -> list[list[Row]]:
         if line.startswith("#") and not sentences[-1] and (not is_word or " = " in line):
             continue
         sentences[-1].append(Row(number, fields))
+    first = next(filter(None, sentences), [])
+    if first and len(first[0].fields) > 1 and all(map(_COLUMN_NAME.fullmatch, first[0].fields)):
+        del first[0]
     return [rows for rows in sentences if rows]
 
 
@@ -71,17 +75,21 @@ def _is_numbered(sentences: list[list[Row]], width: int) -> bool:
 
 
 def _label_column(sentences: list[list[Row]], width: int, word_column: int) -> int:
-    """Choose the last column of spans; else CoNLL-U's part of speech, or the last column."""
+    """Choose CoNLL-U's part of speech; else the last column of spans, or the last of all."""
+    if word_column and width == CONLLU_COLUMNS:
+        return UPOS_COLUMN
     for column in reversed(range(word_column + 1, width)):
         if _holds_spans(row.fields[column] for rows in sentences for row in rows):
             return column
-    return UPOS_COLUMN if word_column and width == CONLLU_COLUMNS else width - 1
+    return width - 1
 
 
 def _holds_spans(labels: Iterable[str]) -> bool:
-    """Tell whether most of these labels are those of spans."""
-    matches = [bool(_SPAN_TAG.fullmatch(label)) for label in labels]
-    return 2 * sum(matches) > len(matches)
+    """Tell whether these labels are those of spans: one begins a span, or most are such."""
+    counts = Counter(labels)
+    matching = [label for label in counts if _SPAN_TAG.fullmatch(label)]
+    has_opening = any(label[:2] == "B-" for label in matching)
+    return has_opening or 2 * sum(counts[label] for label in matching) > counts.total()
 
 
 def _with_bio_prefix(label: str) -> str:
@@ -147,8 +155,8 @@ def read_labelled(
     Args:
         path: The file, which may be compressed. Tabs or spaces part its columns, and a blank line
             its sentences.
-        column: The labels' column, from 0. By default the last that holds spans; if none does,
-            CoNLL-U's universal part of speech, or else the last.
+        column: The labels' column, from 0. By default CoNLL-U's universal part of speech. In
+            other files, the last column that holds spans, or else the last of all.
         encoding: The encoding of a file that is not UTF-8.
 
     Returns:

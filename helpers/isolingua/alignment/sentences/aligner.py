@@ -217,7 +217,7 @@ def align_sentences(
             vectors.append(centred_vectors(tokens, model or DEFAULT_MODEL, device))
 
     both_vectors = (vectors[0], vectors[1]) if vectors else None
-    path = find_path(sides[0], sides[1], len(vocabulary), both_vectors)
+    path = find_path(sides[0], sides[1], both_vectors).path
     _require_translations(path, sides)
     groups, scores = _with_blanks(path, numbers, [len(text.sentences) for text in texts])
     return SentenceAlignment(texts[0].sentences, texts[1].sentences, groups, np.array(scores), tags)

@@ -43,6 +43,15 @@ class SideFeatures(NamedTuple):
         matrix.data[:] = 1
         return matrix
 
+    def select(self, numbers: np.ndarray) -> "SideFeatures":
+        """Return these sentences, in this order, as one document."""
+        sizes = np.diff(self.starts)[numbers]
+        starts = np.cumulative_sum(sizes, include_initial=True)
+        places = np.repeat(self.starts[numbers] - starts[:-1], sizes) + np.arange(starts[-1])
+        documents = np.zeros_like(self.documents[numbers])
+        boundaries = self.boundaries[numbers]
+        return SideFeatures(self.lengths[numbers], self.stems[places], starts, boundaries, documents)
+
 
 def split_into_words(sentences: Sequence[str], language: str | None) -> Tokens:
     """Tokenize sentences, and segment them if they have no spaces."""

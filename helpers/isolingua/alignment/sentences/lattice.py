@@ -24,10 +24,11 @@ def _log_add(first: float, second: float) -> float:
 
 
 @njit(cache=True, nogil=True)
-def to_posteriors(scores: np.ndarray, band: Band, further_gap: float) -> None:
+def to_posteriors(scores: np.ndarray, band: Band, further_gap: float) -> float:
     """Replace each group's score by its posterior, by the forward–backward algorithm.
 
-    A gap that follows a gap, or the start, gains `further_gap`.
+    A gap that follows a gap, or the start, gains `further_gap`. Returns the log of the sum over
+    all paths.
     """
     # For each cell, the sum over the paths that reach it: before a translation, and before a gap.
     reaching = np.full((len(scores), 2), -np.inf)
@@ -71,6 +72,7 @@ def to_posteriors(scores: np.ndarray, band: Band, further_gap: float) -> None:
                 posterior += leaving[cell, 1] * np.exp(arriving - reaching[cell, 1])
                 leaving[start, is_gap] += posterior
                 scores[cell, shape] = posterior
+    return reaching[-1, 0]
 
 
 @njit(cache=True, nogil=True)

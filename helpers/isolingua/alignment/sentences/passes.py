@@ -19,12 +19,15 @@ from isolingua.alignment.sentences.group_scores import (
 from isolingua.alignment.sentences.lattice import best_path, to_posteriors
 from isolingua.alignment.sentences.word_table import learn_associations, word_evidence
 
-PASSES = 3
+FEWEST_PASSES = 3
+MOST_PASSES = 8
+SETTLED = 0.05  # the passes end when no more than this share of the pairs is new
 SURE = 0.8  # the least posterior of a group that is learned from
 CERTAIN = 0.95  # and of one that seeds the next band
 PRIOR_GROUPS = 50  # the usual values count as much as so many groups of the text
 PRIOR_BOUNDARIES = 5
 FEWEST_LANDMARKS = 10  # to take the ratio of lengths from
+SAME_RATIO = 0.07  # two guesses that are this close are tried as one
 USUAL_VARIANCE = 0.015  # of a difference of lengths per character, over the mean length
 MEDIAN_DEVIATION = 0.55  # about the median of a squared variable of Student's t
 FURTHER_GAP = -2.0  # the log prior of a gap after a gap
@@ -61,6 +64,13 @@ class AlignmentPath(NamedTuple):
         return running[self.ends[:, side]] - running[self.starts[:, side]]
 
 
+class Found(NamedTuple):
+    """The best path, and the log of the sum of the scores of all paths."""
+
+    path: AlignmentPath
+    evidence: float
+
+
 def _group_incidence(pairs: AlignmentPath, side: int, sentences: csr_array) -> csr_array:
     """Return a row for each group, with a 1 for each stem that this side of it holds."""
     sizes = SHAPES[pairs.shapes, side]
@@ -71,30 +81,34 @@ def _group_incidence(pairs: AlignmentPath, side: int, sentences: csr_array) -> c
     return (groups @ sentences).sign()
 
 
-def _length_ratio(source: SideFeatures, target: SideFeatures, landmarks: np.ndarray) -> float:
-    """Estimate the ratio of lengths between landmarks, where no missing section can skew it."""
-    if len(landmarks) < FEWEST_LANDMARKS:
-        return float(target.lengths.sum() / source.lengths.sum())
-    steps = []
-    for number, side in enumerate((source, target)):
-        running = np.cumulative_sum(side.lengths, include_initial=True)
-        steps.append(np.diff(running[landmarks[:, number]]) + 1)
-    return float(np.median(steps[1] / steps[0]))
+def _length_ratios(source: SideFeatures, target: SideFeatures, landmarks: np.ndarray) -> list[float]:
+    """Guess the ratio of lengths: from the totals and, if that differs, in two other ways.
+
+    A missing section skews the totals, and many joins skew the mean sentence.
+    """
+    guesses = [target.lengths.sum() / source.lengths.sum()]
+    if len(landmarks) >= FEWEST_LANDMARKS:
+        steps = []
+        for number, side in enumerate((source, target)):
+            running = np.cumulative_sum(side.lengths, include_initial=True)
+            steps.append(np.diff(running[landmarks[:, number]]) + 1)
+        guesses.append(np.median(steps[1] / steps[0]))
+    guesses.append(target.lengths.mean() / source.lengths.mean())
+    distinct: list[float] = []
+    for guess in guesses:
+        if not np.isclose(distinct, guess, rtol=SAME_RATIO).any():
+            distinct.append(float(guess))
+    return distinct
 
 
-def _first_model(source: SideFeatures, target: SideFeatures, landmarks: np.ndarray) -> GroupModel:
-    """Return the usual parameters, with this text's ratio of lengths."""
+def _usual_model(source: SideFeatures, ratio: float) -> GroupModel:
+    """Return the usual parameters, with this ratio of lengths."""
     joins = np.zeros((2, BOUNDARY_KINDS))
     joins[:, PARAGRAPH] = PARAGRAPH_JOIN
     ends = np.zeros((BOUNDARY_KINDS, BOUNDARY_KINDS))
     ends[PARAGRAPH, PARAGRAPH] = PARAGRAPH_END
-    return GroupModel(
-        shapes=np.log(list(SHAPE_PRIORS.values())),
-        ratio=_length_ratio(source, target, landmarks),
-        variance=USUAL_VARIANCE * source.lengths.mean(),
-        joins=joins,
-        ends=ends,
-    )
+    shapes = np.log(list(SHAPE_PRIORS.values()))
+    return GroupModel(shapes, ratio, USUAL_VARIANCE * source.lengths.mean(), joins, ends)
 
 
 def _smoothed_log_ratio(seen: np.ndarray, expected: np.ndarray, usual: np.ndarray) -> np.ndarray:
@@ -150,8 +164,8 @@ def _align_once(
     associations: csr_array,
     band: bands.Band,
     vectors: Vectors | None,
-) -> AlignmentPath:
-    """Return the best path through the band."""
+) -> Found:
+    """Find the best path through the band."""
     transposed = band.transposed()
     forward = word_evidence(source, target, associations, band)
     reverse = word_evidence(target, source, csr_array(associations.T), transposed)
@@ -159,10 +173,11 @@ def _align_once(
     del forward, reverse
     if vectors is not None:
         add_similarities(scores, band, *vectors)
-    to_posteriors(scores, band, max(FURTHER_GAP - model.shapes[:GAPS].max(), 0.0))
+    evidence = to_posteriors(scores, band, max(FURTHER_GAP - model.shapes[:GAPS].max(), 0.0))
     groups, posteriors = best_path(scores, band)
     ends = groups[:, :2]
-    return AlignmentPath(ends - SHAPES[groups[:, 2]], ends, groups[:, 2], posteriors)
+    path = AlignmentPath(ends - SHAPES[groups[:, 2]], ends, groups[:, 2], posteriors)
+    return Found(path, evidence)
 
 
 def _landmarks(source: SideFeatures, target: SideFeatures, seeds: np.ndarray) -> np.ndarray:
@@ -174,31 +189,42 @@ def _landmarks(source: SideFeatures, target: SideFeatures, seeds: np.ndarray) ->
     return landmarks[np.lexsort(landmarks.T)]
 
 
-def find_path(
-    source: SideFeatures,
-    target: SideFeatures,
-    vocabulary_size: int,
-    vectors: Vectors | None = None,
-) -> AlignmentPath:
+def _share_of_new_pairs(before: AlignmentPath, after: AlignmentPath) -> float:
+    """Return the share of the sure pairs that end where no group ended before."""
+    known = set(map(tuple, before.ends.tolist()))
+    ends = after.sure_pairs(SURE).ends.tolist()
+    return sum(tuple(end) not in known for end in ends) / max(len(ends), 1)
+
+
+def find_path(source: SideFeatures, target: SideFeatures, vectors: Vectors | None = None) -> Found:
     """Align two texts. The first pass knows only the words that are spelt alike."""
+    vocabulary_size = 1 + int(max(side.stems.max(initial=0) for side in (source, target)))
     source_words = source.incidence(vocabulary_size)
     target_words = target.incidence(vocabulary_size)
     is_shared = (source_words.sum(axis=0) > 0) & (target_words.sum(axis=0) > 0)
     associations = learn_associations(source_words[:0], target_words[:0], is_shared)
     by_length = bands.length_seeds(source.lengths, target.lengths)
+    sizes = (len(source.lengths), len(target.lengths))
 
-    def align(model: GroupModel | None, seeds: np.ndarray) -> tuple[AlignmentPath, GroupModel]:
-        by_word = bands.word_seeds(source_words, target_words, associations)
-        landmarks = _landmarks(source, target, np.vstack([by_length, by_word, seeds]))
-        model = model or _first_model(source, target, landmarks)
-        band = bands.band_around(landmarks, len(source.lengths), len(target.lengths))
-        return _align_once(source, target, model, associations, band, vectors), model
+    by_word = bands.word_seeds(source_words, target_words, associations)
+    landmarks = _landmarks(source, target, np.vstack([by_length, by_word]))
+    band = bands.band_around(landmarks, *sizes)
+    models = [_usual_model(source, ratio) for ratio in _length_ratios(source, target, landmarks)]
+    tries = [_align_once(source, target, model, associations, band, vectors) for model in models]
+    found, usual = max(zip(tries, models, strict=True), key=lambda pair: pair[0].evidence)
 
-    path, usual = align(None, by_length[:0])
-    for _ in range(PASSES - 1):
+    for number in range(2, MOST_PASSES + 1):
+        path = found.path
         pairs = path.sure_pairs(SURE)
         source_groups = _group_incidence(pairs, 0, source_words)
         target_groups = _group_incidence(pairs, 1, target_words)
         associations = learn_associations(source_groups, target_groups, is_shared)
-        path, _ = align(_estimate(source, target, path, usual), path.sure_pairs(CERTAIN).starts)
-    return path
+        model = _estimate(source, target, path, usual)
+
+        by_word = bands.word_seeds(source_words, target_words, associations)
+        seeds = np.vstack([by_length, by_word, path.sure_pairs(CERTAIN).starts])
+        band = bands.band_around(_landmarks(source, target, seeds), *sizes)
+        found = _align_once(source, target, model, associations, band, vectors)
+        if number >= FEWEST_PASSES and _share_of_new_pairs(path, found.path) <= SETTLED:
+            break
+    return found
