@@ -99,7 +99,7 @@ def test_joins_and_gaps_are_found(pairs):
     assert found.corpus.skipped == {"no translation found": 1}
 
 
-@pytest.mark.parametrize("cells", [0, bands.FEWEST_CELLS], ids=["in a band", "whole"])
+@pytest.mark.parametrize("cells", [250_000, bands.FEWEST_CELLS], ids=["in a band", "whole"])
 @pytest.mark.parametrize("language", ["de", "ar"])
 @pytest.mark.parametrize("lost", [slice(0, 100), slice(250, 400), slice(600, None)])
 def test_a_side_may_lack_a_whole_section(language, lost, cells, monkeypatch):

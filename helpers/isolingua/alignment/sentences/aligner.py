@@ -7,12 +7,11 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from isolingua.alignment.neural import DEFAULT_MODEL
-from isolingua.alignment.sentences.features import SideFeatures, measure_side, split_into_words
-from isolingua.alignment.sentences.group_scores import GAPS
+from isolingua.alignment.sentences.features import measure_side, split_into_words
 from isolingua.alignment.sentences.passes import AlignmentPath, find_path
+from isolingua.alignment.sentences.refusal import require_translations
 from isolingua.arguments import type_checked
 from isolingua.checked import require
 from isolingua.errors import InputError
@@ -24,12 +23,6 @@ from isolingua.text.documents import Group, Sentences, join_sentences
 from isolingua.text.links import Languages
 
 METHODS = ("words", "neural")
-# Translations have nine tenths of a side in likely groups, and unrelated texts under two fifths.
-LEAST_MATCHED = 0.5
-# Texts that share only a part still have long runs of sure groups there. Unrelated ones have none.
-SOLID_RUN = 10
-LEAST_SOLID = 0.1
-FEWEST_TO_JUDGE = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,27 +124,6 @@ def _with_blanks(
     return groups, scores
 
 
-def _require_translations(path: AlignmentPath, sides: Sequence[SideFeatures]) -> None:
-    """Refuse an alignment that is no better than that of two unrelated texts."""
-    shorter = min(len(side.lengths) for side in sides)
-    likely = path.sure_pairs(0.5)
-    shares = [
-        likely.sums(n, side.lengths).sum() / side.lengths.sum() for n, side in enumerate(sides)
-    ]
-    if shorter < FEWEST_TO_JUDGE or max(shares) >= LEAST_MATCHED:
-        return
-    is_sure = (path.shapes >= GAPS) & (path.scores > 0.9)
-    if len(is_sure) >= SOLID_RUN:
-        solid = sliding_window_view(is_sure, SOLID_RUN).all(axis=1)
-        if solid.sum() >= LEAST_SOLID * shorter:
-            return
-    raise InputError(
-        f"the two texts do not seem to translate each other: only {max(shares):.0%} of either "
-        "finds a likely partner. Check that they are the right files, with their parts in the "
-        "same order"
-    )
-
-
 @type_checked
 def align_sentences(
     source: str | Path | Iterable[str],
@@ -218,6 +190,6 @@ def align_sentences(
 
     both_vectors = (vectors[0], vectors[1]) if vectors else None
     path = find_path(sides[0], sides[1], both_vectors).path
-    _require_translations(path, sides)
+    require_translations(path, sides[0], sides[1], both_vectors)
     groups, scores = _with_blanks(path, numbers, [len(text.sentences) for text in texts])
     return SentenceAlignment(texts[0].sentences, texts[1].sentences, groups, np.array(scores), tags)

@@ -50,7 +50,9 @@ class SideFeatures(NamedTuple):
         places = np.repeat(self.starts[numbers] - starts[:-1], sizes) + np.arange(starts[-1])
         documents = np.zeros_like(self.documents[numbers])
         boundaries = self.boundaries[numbers]
-        return SideFeatures(self.lengths[numbers], self.stems[places], starts, boundaries, documents)
+        return SideFeatures(
+            self.lengths[numbers], self.stems[places], starts, boundaries, documents
+        )
 
 
 def split_into_words(sentences: Sequence[str], language: str | None) -> Tokens:

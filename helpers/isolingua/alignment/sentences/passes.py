@@ -81,7 +81,9 @@ def _group_incidence(pairs: AlignmentPath, side: int, sentences: csr_array) -> c
     return (groups @ sentences).sign()
 
 
-def _length_ratios(source: SideFeatures, target: SideFeatures, landmarks: np.ndarray) -> list[float]:
+def _length_ratios(
+    source: SideFeatures, target: SideFeatures, landmarks: np.ndarray
+) -> list[float]:
     """Guess the ratio of lengths: from the totals and, if that differs, in two other ways.
 
     A missing section skews the totals, and many joins skew the mean sentence.
