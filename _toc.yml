@@ -1,7 +1,10 @@
 format: jb-book
 root: book/intro
 parts:
-  - caption: "Part I: Mapping two languages"
+  - caption: "Findings"
+    chapters:
+      - file: book/claims
+  - caption: "Part I: Mapping words"
     numbered: 1
     chapters:
       - file: notebooks/01_alignment
@@ -11,14 +14,14 @@ parts:
       - file: notebooks/05_mapping
       - file: notebooks/06_languages
       - file: notebooks/07_controls
-  - caption: "Part II: Scoring two languages"
+  - caption: "Part II: Scoring languages"
     numbered: 1
     chapters:
       - file: notebooks/08_metrics
       - file: notebooks/09_comparing
       - file: notebooks/10_paraphrases
       - file: notebooks/11_form_and_meaning
-  - caption: "Part III: Your own work"
+  - caption: "Part III: Your own text and models"
     numbered: 1
     chapters:
       - file: notebooks/12_your_corpus
@@ -29,26 +32,28 @@ parts:
     chapters:
       - file: notebooks/15_links
       - file: notebooks/16_references
-  - caption: Findings
+      - file: notebooks/17_sentences
+      - file: notebooks/18_transfer
+      - file: notebooks/19_validity
+  - caption: "How to"
     chapters:
-      - file: book/claims
-      - file: book/speed
-  - caption: How to
-    chapters:
+      - file: book/sentences
+      - file: book/aligners
+      - file: book/lexicon
+      - file: book/labels
       - file: book/comparing
       - file: book/cluster
       - file: book/extending
-  - caption: Reference
+  - caption: "Reference"
     chapters:
       - file: book/commands
       - file: book/parameters
       - file: book/api
       - file: book/formats
       - file: book/checks
-      - file: book/aligners
-      - file: book/lexicon
       - file: book/models
       - file: book/cache
+      - file: book/speed
       - file: book/data
       - file: book/glossary
       - file: book/references

@@ -292,6 +292,8 @@ tico19-memory:
   files:
     - [all, en-ar, TM/all.en-ar.tmx.zip, 9f08855934280255d0da67accb921939a64e8c72fdcca9ede0f473bf36a09468]
     - [all, en-fr, TM/all.en-fr.tmx.zip, 6163c12be9aca3fd11a2d86f762f61d7f5f0608b22afb60bab6e5415d9c455e2]
+    - [all, en-es, TM/all.en-es-LA.tmx.zip, f99ead6835c6e039424c3a425fc5bda56e89d1b901b0aeb461c40455ac5fa185]
+    - [all, en-ru, TM/all.en-ru.tmx.zip, efe7076a35e82bb0987d4e2e768f1729190acc6fd15c4a821362afd10d600994]
     - [all, en-zh, TM/all.en-zh.tmx.zip, 094d85c551124723d3ada75db50272c7301bd045df4805eb38e2060b51bfe80d]
 
 tico19-terms:
@@ -399,6 +401,16 @@ text-berg:
     - [test6, de, test6.de, bf07dcf6c44b4a02a559f6221e6536bd79c9ca98f76e63f69449d19286b4395a]
     - [test6, fr, test6.fr, 9326d420f1153001d763a4b776c01738cf4c95e3e96e7dc97f75c5bff2b438d1]
     - [test6, gold, test6.defr, b5ec6c51be9508b41e056fb6dbee2174dc320dc9c83233d39818141492f70bca]
+
+validity:
+  credit: "Goldfish, by Chang and others (2024); FLORES's lengths, by Petrov and others (2023)"
+  terms: No licence stated for Goldfish's tables; MIT for the lengths
+  form: tables
+  files:
+    - [belebele, table, tylerachang/goldfish/f0e932209dcf12c7defe4916523dc78c9e29bf28/data/belebele_scores.tsv, fb983cd0c81acef5f03ef657bff4f18d0a30157e0eb18ed5bcc5d2d79fd6bac7]
+    - [flores, table, tylerachang/goldfish/f0e932209dcf12c7defe4916523dc78c9e29bf28/data/flores_logperplexities.tsv, c34699593f7ace04f332082f3b1e0daa2ca40e42018a958931246f7d606b005c]
+    - [lengths, table, AleksandarPetrov/tokenization-fairness/365c3f85bdb302fdcf6d389f5f1651e4ef041741/assets/tokenization_lengths.csv, 68ef66ea899d5f500ca2d1260a4f158ad8fdf8a18a36ce590d83828e8fc62dcc]
+    - [languages, table, AleksandarPetrov/tokenization-fairness/365c3f85bdb302fdcf6d389f5f1651e4ef041741/assets/flores_language_map.csv, d32106771bedb7e37bf104238e984cd9293d3c60c14684f8f069332f5cf99cfc]
 
 # The papers' own corpora. These addresses have not been tried, so they have no checksums.
 

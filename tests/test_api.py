@@ -18,7 +18,7 @@ FUNCTIONS.remove("forget_model")  # it takes no argument
 
 def test_every_public_name_is_in_the_reference():
     page = (ROOT / "book" / "api.md").read_text(encoding="utf-8")
-    documented = re.findall(r"^\.\. auto\w+:: isolingua\.(\w+)", page, re.MULTILINE)
+    documented = re.findall(r"^\.\. auto\w+:: isolingua\.(\w+)(?![\w.])", page, re.MULTILINE)
     assert sorted(documented) == sorted(il.__all__)
     assert [name for name in il.__all__ if not getattr(il, name).__doc__] == []
 

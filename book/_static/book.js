@@ -1,4 +1,4 @@
-// Fits tables to the column, keeps their row labels in view, and lets figures be enlarged.
+// Fits tables and formulas to the column, says where they scroll, and lets figures be enlarged.
 (() => {
     const SMALLEST_FIT = 0.85;
     const LABEL_SHARE = 0.72; // the most of a table's box that its row labels may cover
@@ -7,10 +7,22 @@
 
     const isWide = box => box.scrollWidth > box.clientWidth + 1;
 
-    function shrink(table, box) {
+    function shrink(content, box) {
         for (let fit = 0.95; fit > SMALLEST_FIT - 0.01 && isWide(box); fit -= 0.05) {
-            table.style.setProperty("--fit", fit);
+            content.style.setProperty("--fit", fit);
         }
+    }
+
+    // A phone shows no scroll bar, so a wide box would look as if it were cut off.
+    function sayIfItScrolls(box) {
+        let hint = box.previousElementSibling;
+        if (!hint?.classList.contains("scroll-hint")) {
+            hint = document.createElement("p");
+            hint.className = "scroll-hint";
+            hint.textContent = "Scroll sideways for the rest →";
+            box.before(hint);
+        }
+        hint.hidden = !isWide(box);
     }
 
     // A row's labels are its headings. Where it has none, or only a number, its first cell is one.
@@ -45,15 +57,28 @@
         table.querySelectorAll(".row-label").forEach(cell => cell.classList.remove("row-label"));
         if (!PHONE.matches) shrink(table, box);
         if (isWide(box)) pinLabels(table, box);
+        sayIfItScrolls(box);
+    }
+
+    function watch(box, update) {
+        const again = () => requestAnimationFrame(update);
+        // The box also changes when a folded cell opens, and when a formula in it is typeset.
+        new ResizeObserver(again).observe(box);
+        window.MathJax?.startup?.promise?.then(again);
+    }
+
+    function watchFormula(box) {
+        watch(box, () => {
+            box.style.removeProperty("--fit");
+            shrink(box, box);
+            sayIfItScrolls(box);
+        });
     }
 
     function watchTable(table) {
         const box = table.closest(".output.text_html, .pst-scrollable-table-container");
         if (!box || table.closest(".isolingua-table")) return; // book.css sees to the lexicon
-        const again = () => requestAnimationFrame(() => arrange(table, box));
-        // The box also changes when a folded cell opens, and when a formula in it is typeset.
-        new ResizeObserver(again).observe(box);
-        window.MathJax?.startup?.promise?.then(again);
+        watch(box, () => arrange(table, box));
     }
 
     function enlarge(image) {
@@ -87,6 +112,7 @@
 
     addEventListener("DOMContentLoaded", () => {
         document.querySelectorAll("article table").forEach(watchTable);
+        document.querySelectorAll("article div.math").forEach(watchFormula);
         document.querySelectorAll("article :is(.cell_output, figure) img").forEach(offerToEnlarge);
     });
 })();

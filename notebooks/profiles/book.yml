@@ -23,6 +23,7 @@ budgets: [20000, 50000, 100000, 200000, 300000]
 
 lm_languages: [en, bg, cs, da, de, el, es, et, fi, fr, hu, it, lt, lv, nl, pl, pt, ro, sk, sl, sv]
 training_text: [europarl-sample]
+un_languages: [en, ar, es, fr, ru, zh]
 pretrained_rows: 100
 models: [HuggingFaceTB/SmolLM2-135M, distilbert/distilgpt2]
 recipe: {epochs: 2}

@@ -30,6 +30,8 @@ span_tests: {sample-entities: [de, nl, ar]}
 models: null
 lm_languages: [en, de, nl, ar]
 training_text: [sample]
+un_languages: [en, ar]
+un_text: [sample]
 test_text: sample-paraphrases
 recipe: {vocabulary: 1024, layers: 2, width: 64, feed_forward: 192, block: 64, epochs: 3}
 joint_vocabulary: 2048
@@ -38,3 +40,4 @@ paraphrase_epochs: 3
 references: sample-paraphrases
 translated_languages: [de]
 shared_text: [sample]
+validity_tables: false

@@ -16,7 +16,7 @@ from isolingua.chapters.outputs import all_outputs
 from isolingua.runner import notebooks
 
 # The chapters whose steps are all in view.
-NUMBERS = ["01", "02", "03", "04", "05", "06", "07", "11", "12", "14", "15"]
+NUMBERS = ["01", "02", "03", "04", "05", "06", "07", "11", "12", "14", "15", "17", "18"]
 each_chapter = pytest.mark.parametrize("number", NUMBERS)
 
 

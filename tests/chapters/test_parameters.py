@@ -6,7 +6,6 @@ from pydantic import PositiveInt
 
 import isolingua as il
 from isolingua.chapters import Chapter, Settings
-from isolingua.chapters.parameters import split_parameters
 from isolingua.runner import notebooks
 from isolingua.runner.execution import plan_run
 
@@ -30,13 +29,12 @@ def set_up_cell(chapter):
 
 
 def injected(**values):
-    return "# Parameters\n" + "\n".join(f"{name} = {value!r}" for name, value in values.items())
+    return "\n".join(f"{name} = {value!r}" for name, value in values.items())
 
 
 def settings_after(*cells):
-    namespace = {"In": [""], "Chapter": Chapter, "Settings": Settings, "PositiveInt": PositiveInt}
+    namespace = {"Chapter": Chapter, "Settings": Settings, "PositiveInt": PositiveInt}
     for cell in cells:
-        namespace["In"].append(cell)
         exec(cell, namespace)
     return namespace["chapter"].settings
 
@@ -52,12 +50,6 @@ def profile(write):
         "sense_method: knee",
     ]
     return str(write("polish.yml", "\n".join(lines)))
-
-
-@pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
-def test_all_that_a_chapter_comes_with_yields_to_a_profile(path):
-    values = notebooks.parameters(notebooks.read_notebook(path))
-    assert split_parameters(values, Settings).given == {"profile": "sample"}
 
 
 def test_the_profile_is_obeyed_and_says_so(profile, capsys):
@@ -94,20 +86,15 @@ def test_what_the_user_gives_wins_even_if_it_is_the_default(profile):
     assert settings_after(cell, SET_UP, "target_language = 'de'", SET_UP).target_language == "de"
 
 
-@pytest.mark.parametrize("set_up_first", [True, False])
-def test_a_scratch_cell_does_not_take_the_place_of_the_parameters(write, set_up_first):
-    text = str(write("text.tsv", "en\tde\nthe door\tdas Tor\n"))
-    cells = [parameters_cell("12", source_file=text), *[SET_UP] * set_up_first]
-    cells += ["profile = 'book'\nquota = 3", "profile = 'book'\nnote = 1\nlevel = 'word'", SET_UP]
+def test_a_setting_may_be_changed_or_added_in_a_later_cell():
+    cells = [parameters_cell("12"), SET_UP, "profile = 'book'\nnote = 1\nlevel = 'word'", SET_UP]
     settings = settings_after(*cells)
-    assert (settings.source_file, settings.quota, settings.profile) == (text, 3, "book")
-    assert settings.level == "sense"  # it is no parameter of this chapter
+    assert (settings.profile, settings.level) == ("book", "word")
 
 
-def test_a_name_that_the_chapters_code_reuses_keeps_its_parameter():
-    work = "columns = ['word', 'translation', 'n']\nfor level in ['sense']:\n    rows = []"
-    settings = settings_after(parameters_cell("5", level="word"), SET_UP, work, SET_UP)
-    assert (settings.columns, settings.level) == (None, "word")
+def test_a_later_variable_that_is_like_a_setting_is_no_slip():
+    settings = settings_after(parameters_cell("9"), SET_UP, "reference = 'en'", SET_UP)
+    assert settings.reference_language == "en"
 
 
 def test_a_misspelt_name_is_refused_until_it_is_mended():
@@ -126,8 +113,6 @@ def test_a_notebook_with_a_dictionary_takes_its_encoding_too(tmp_path):
     given = injected(dictionary_encoding="cp1252")
     cell = "profile = 'sample'\ntest_dictionary = None"
     assert settings_after(cell, given, SET_UP).dictionary_encoding == "cp1252"
-    with pytest.raises(il.InputError, match="unknown parameter 'dictionary_encoding'"):
-        settings_after("profile = 'sample'\nquota = None", given, SET_UP)
 
     (task,) = plan_run(["12"], {"profile": "sample", "dictionary_encoding": "cp1252"}, tmp_path)
     assert task.given["dictionary_encoding"] == "cp1252"
@@ -139,7 +124,7 @@ def test_a_parameter_may_be_computed(write):
     assert settings_after(cell, SET_UP).source_file == f"{folder}/text.tsv"
 
 
-def test_without_a_history_every_setting_in_the_namespace_counts():
+def test_every_setting_in_the_namespace_counts():
     assert Chapter({"profile": "book", "quota": 3, "other": 1}).settings.quota == 3
 
 

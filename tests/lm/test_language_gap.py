@@ -129,18 +129,24 @@ def test_a_copied_column_is_left_out_and_a_thin_one_gets_a_warning():
 def test_without_style_or_wording_a_plan_is_the_textbooks():
     # A paired t-test needs 199 pairs to find 0.2 standard deviations with a power of 80%.
     plain = replace(PILOT, sentences=10, translator_sd=0, translator_sd_range=(0, 0), wording_sd=0)
-    assert plain.sentences_needed(0.2, 1) == 199
+    assert plain.sentences_needed(0.2, 2) == 199
     assert plain.sentences_needed(-0.2, 5) == 199
-    assert plain.sentences_needed(0, 1) == math.inf
+    assert plain.sentences_needed(0, 2) == math.inf
 
 
 def test_no_number_of_sentences_resolves_a_gap_below_the_translators_floor():
-    floor = stats.t.ppf([0.975, 0.8], 7).sum() * 0.2
-    assert PILOT.smallest_gap(math.inf, 1) == pytest.approx(floor)
-    assert PILOT.smallest_gap(math.inf, 4) == pytest.approx(floor / 2)
-    assert PILOT.sentences_needed(0.99 * floor, 1) == math.inf
-    assert 1000 < PILOT.sentences_needed(1.01 * floor, 1) < math.inf
+    floor = PILOT.smallest_gap(math.inf, 4)
+    power = stats.nct.sf(stats.t.ppf(0.975, 3), 3, floor / (0.2 / 2))
+    assert power == pytest.approx(0.8, abs=0.002)
+    assert PILOT.sentences_needed(0.99 * floor, 4) == math.inf
+    assert 1000 < PILOT.sentences_needed(1.01 * floor, 4) < math.inf
     assert PILOT.translators_needed(0.1, 100) == math.inf
+
+
+def test_no_plan_is_a_test_that_language_gap_refuses():
+    assert PILOT.smallest_gap(1000, 1) == PILOT.sentences_needed(100, 1) == math.inf
+    assert PILOT.translators_needed(100, 1000) == 2
+    assert PILOT.sentences_needed(100, 10, references=1) == 20
 
 
 @pytest.mark.parametrize("references", [None, 1, 2])
@@ -158,15 +164,16 @@ def test_no_more_translators_can_help_than_there_are_translations():
 
 
 @pytest.mark.parametrize("references", [None, 1])
-def test_a_planned_test_finds_the_gap_as_often_as_promised(references):
-    sentences = PILOT.sentences_needed(0.3, 12, references=references)
+@pytest.mark.parametrize(("translators", "gap"), [(2, 2.5), (3, 0.9), (5, 0.45), (12, 0.3)])
+def test_a_planned_test_finds_the_gap_as_often_as_promised(translators, gap, references):
+    sentences = PILOT.sentences_needed(gap, translators, references=references)
     random = np.random.default_rng(0)
     found = []
-    for _ in range(500):
-        gaps = 0.3 + planted(random, sentences, 12)
+    for _ in range(1000):
+        gaps = gap + planted(random, sentences, translators)
         analysis = estimate_components(shared_out(gaps) if references else gaps)
         found.append(analysis.gap > analysis.margin)
-    assert np.mean(found) == pytest.approx(0.8, abs=0.07)
+    assert np.mean(found) == pytest.approx(0.8, abs=0.04)
 
 
 @pytest.mark.slow
@@ -182,7 +189,7 @@ def test_a_borrowed_margin_covers_a_new_translator():
 
 def test_a_plan_that_found_no_style_says_so():
     with pytest.warns(il.InputWarning, match="may be too hopeful.*as large as 0.4"):
-        replace(PILOT, translator_sd=0).sentences_needed(0.1, 1)
+        replace(PILOT, translator_sd=0).sentences_needed(0.1, 2)
 
 
 @pytest.mark.parametrize(

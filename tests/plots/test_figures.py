@@ -72,25 +72,21 @@ def test_curves_grey_the_other_languages_and_keep_arrows_upright():
     assert (axes.get_title(), axes.get_ylabel()) == ("M0 ↓", "M0")
 
 
-def label_boxes(axes):
-    axes.figure.draw_without_rendering()
-    return [text.get_window_extent() for text in axes.texts]
-
-
-def draw_close_points():
-    x = pd.Series({"cs": 1, "sk": 1.01, "pl": 1.02, "sl": 1.02, "fi": 9})
+def test_a_label_stands_on_its_own_point():
+    x = pd.Series({"cs": 1, "sk": 1.01, "fi": 9})
     axes = plots.panels("title")
-    plots.labelled_points(axes, x, x)
-    return axes
+    plots.labelled_points(axes, x, 2 * x)
+    places = {text.get_text(): text.get_position() for text in axes.texts}
+    assert places == {name: (value, 2 * value) for name, value in x.items()}
 
 
-@pytest.mark.filterwarnings("error")
-def test_labels_are_placed_apart_silently_and_the_same_each_time(capsys, caplog):
-    boxes = label_boxes(draw_close_points())
-    assert {box.count_overlaps(boxes) for box in boxes} == {1}
-    assert [box.bounds for box in label_boxes(draw_close_points())] == [box.bounds for box in boxes]
-    assert capsys.readouterr() == ("", "")
-    assert caplog.records == []
+def test_the_ranges_that_hold_the_reference_cross_zero():
+    axes = plots.panels("title")
+    plots.paraphrase_ranges(axes, [5, 1, float("nan")], [[4, 7], [2, 3], [1, 2]])
+    crossing, missing = (
+        [line[:, 1].tolist() for line in c.get_segments()] for c in axes.collections
+    )
+    assert (crossing, missing) == ([[-1, 2]], [[1, 2]])
 
 
 def test_points_are_matched_by_their_labels():

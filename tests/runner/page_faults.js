@@ -42,6 +42,17 @@ async () => {
         return signs.length && top < box.top + 2; // the ink of a sign reaches beyond its box
     }
 
+    function lacksHint(box) {
+        const hint = box.previousElementSibling;
+        const scrolls = ["auto", "scroll"].includes(getComputedStyle(box).overflowX);
+        return !scrolls || !hint?.matches(".scroll-hint") || !hint.checkVisibility();
+    }
+
+    function overflows(formula) {
+        const right = formula.querySelector("mjx-math")?.getBoundingClientRect().right;
+        return isWide(formula) || right > formula.getBoundingClientRect().right + 1;
+    }
+
     function textWithout(selector) {
         const article = document.querySelector("article").cloneNode(true);
         article.querySelectorAll(`script, style, code, sup, .math, .sig, ${selector}`)
@@ -63,6 +74,10 @@ async () => {
         "raw marks": proseAndOutputs.match(/.{0,20}(DE?\^|\bD[tm]\b|\{(glue|doc|cite)|git\+URL).{0,20}/g) ?? [],
         "cut code": names(all("article pre").filter(code => isWide(code) || isWide(code.parentElement))),
         "clipped tables": isPhone ? [] : names(wideTables),
+        "scrolling with no sign": names([
+            ...wideTables.filter(table => !table.closest(".isolingua-table")).map(boxOf),
+            ...all("div.math").filter(overflows),
+        ].filter(lacksHint)),
         "lost row labels": names(wideTables.filter(losesLabels)),
         "sideways overflow": document.documentElement.scrollWidth > innerWidth ? ["page"] : [],
     };

@@ -118,7 +118,12 @@ def test_the_faults_of_a_page_are_found(page):
         <div><pre style="overflow-x: auto">{"step; " * 100}</pre></div>
         <p><code>Dt source</code> names a column, and D<sup>t</sup> is its symbol.</p>
     </article>""")
-    assert set(faults_of(page)) == {"raw marks", "cut code", "lost row labels"}
+    assert set(faults_of(page)) == {
+        "raw marks",
+        "cut code",
+        "lost row labels",
+        "scrolling with no sign",
+    }
     page.set_viewport_size(DESKTOP)
     faults = faults_of(page)
     assert len(faults["raw marks"]) == 2

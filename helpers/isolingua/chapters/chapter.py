@@ -8,7 +8,7 @@ import pandas as pd
 
 from isolingua.chapters import outputs
 from isolingua.chapters.files import files_written
-from isolingua.chapters.parameters import read_parameters
+from isolingua.chapters.parameters import chosen_values, read_parameters
 from isolingua.chapters.profiles import resolve
 from isolingua.chapters.settings import PAIR_LANGUAGES, Settings
 from isolingua.chapters.text_languages import with_text_languages
@@ -55,21 +55,22 @@ class Chapter:
         defaults: Mapping[str, Any] | None = None,
     ) -> None:
         outputs.store_input_warnings()
-        parameters = read_parameters(namespace, settings)
-        defaults = {**parameters.defaults, **(defaults or {})}
-        self._chosen = resolve(parameters.given, settings, defaults)
+        parameters = read_parameters(namespace, settings.model_fields)
+        given = chosen_values(parameters)
+        defaults = defaults or {}
+        self._chosen = resolve(given, settings, defaults)
         of_profile = self._chosen.model_fields_set
-        if not set(PAIR_LANGUAGES).isdisjoint(parameters.names):
+        if not set(PAIR_LANGUAGES).isdisjoint(parameters):
             self._chosen = with_text_languages(self._chosen)
         self.settings = self._chosen.completed()
         for name, default in defaults.items():
             value = getattr(self.settings, name)
-            if value != default and name not in parameters.given:
+            if value != default and name not in given:
                 origin = "The profile" if name in of_profile else "Your text"
                 print(f"{origin} sets {name} to {value!r}.")
         _check_dictionaries(self.settings)
         folder = Path(self.settings.output_folder)
-        names = files_written(parameters.names, self.settings)
+        names = files_written(parameters, self.settings)
         guard = Guard(self.settings.input_files(), self.settings.force)
         guard.watch(folder / name for name in names)
         use_style()

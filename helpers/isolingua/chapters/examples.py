@@ -1,9 +1,11 @@
-"""Choose the sentences and the words that a chapter's figures show."""
+"""Choose the sentences, the words and the model that a chapter's examples show."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 
+from isolingua.compute.models import find_checkpoint
 from isolingua.spaces.plan import Plan
 from isolingua.spaces.stop_lists import stop_list
 from isolingua.text.corpus import Corpus
@@ -13,6 +15,8 @@ from isolingua.text.words import tokenize
 PAPERS_WORDS = ["bank", "hard"]  # the ambiguous words of Xu and Koehn's Table 4
 FEWEST_TO_DRAW = 10  # a scatter plot of fewer occurrences shows no senses
 WORDS_TO_DRAW = 12  # a link grid of sentences this long fits the page
+SMALL_MODEL = 600_000_000  # bytes of weights that an example can load in a moment
+SHORT_SENTENCE = 64  # tokens that an example feeds in one pass
 
 
 def short_pair(corpus: Corpus, number: int, links: Links) -> tuple[str, str]:
@@ -33,3 +37,20 @@ def words_to_draw(plan: Plan) -> list[str]:
         return list(PAPERS_WORDS)
     stop_words = stop_list(plan.options.stop_words)
     return [word for word, _ in counts.most_common() if word not in stop_words][:2]
+
+
+def small_model_folder(model: str) -> Path | None:
+    """Return a model's folder, if plain transformers loads it quickly and fits a sentence in it."""
+    from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+
+    from isolingua.lm.checks import context_size
+
+    checkpoint = find_checkpoint(model)
+    size = sum(file.stat().st_size for file in checkpoint.folder.glob("*.safetensors"))
+    if checkpoint.base is not None or not 0 < size < SMALL_MODEL:
+        return None
+    config = checkpoint.load("AutoConfig")
+    is_plain = config.model_type in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+    is_quantized = getattr(config, "quantization_config", None)
+    suits = is_plain and not is_quantized and context_size(config) >= SHORT_SENTENCE
+    return checkpoint.folder if suits else None

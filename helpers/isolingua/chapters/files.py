@@ -17,4 +17,5 @@ def files_written(parameters: Collection[str], settings: Settings) -> list[str]:
     if "models" in parameters:
         tables = ["tokenizers", "scores", "metrics", "gaps", "best", "consistency"]
         return [f"{table}.csv" for table in tables]
-    return ["results.csv"] if "grid" in parameters else []
+    runs_a_sweep = "grid" in parameters and not settings.sweep_folder
+    return ["results.csv", "effects.png"] if runs_a_sweep else []

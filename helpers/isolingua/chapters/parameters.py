@@ -1,111 +1,36 @@
-"""Find the parameters among a running notebook's variables, and tell choices from defaults.
+"""Find the parameters among a running notebook's variables."""
 
-A kernel knows no cell tags, only the source of the cells that it has run. So the parameters cell
-is recognized in IPython's history, as the longest cell before the set-up that sets `profile`.
-"""
-
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from itertools import dropwhile, takewhile
 from typing import Any
 
-from isolingua.chapters.cells import (
-    INJECTED_MARK,
-    assignments,
-    literal_assignments,
-    parameter_names,
-    stored_names,
-)
-from isolingua.chapters.settings import Settings, with_companions
-from isolingua.checked import require
+from isolingua.checked import unknown
 
-SET_UP_MARK = "Chapter("  # the cell that holds this is the set-up cell
-# The chapters of Part II, which have this parameter, ship with defaults in their cell and not None.
-PART_TWO_MARK = "start_token"
+PLAIN_TYPES = (type(None), str, int, float, list, tuple, dict)
+LIKENESS = 0.8  # a name that is so like a setting's is taken for a slip, not for a helper variable
 
 
-@dataclass(frozen=True)
-class CellParameters:
-    """The values of a parameters cell.
+def _refuse_misspellings(namespace: Mapping[str, Any], settings: Collection[str]) -> None:
+    """Refuse a misspelt parameter, of which papermill only warns.
 
-    Attributes:
-        names: Those of all its parameters.
-        defaults: Those that the chapter ships with. The profile overrides them.
-        given: Those that the user chose. They override the profile.
+    A namespace keeps its order, so the parameters are the plain values from `profile` up to the
+    first import. A slip stays there after it is mended, so it counts only while its setting is None.
     """
-
-    names: list[str]
-    defaults: dict[str, Any]
-    given: dict[str, Any]
-
-
-def split_parameters(
-    values: Mapping[str, Any], settings_class: type[Settings], explicit: Collection[str] = ()
-) -> CellParameters:
-    """Split values into defaults and choices. Any but None is a choice, except in Part II."""
-    parameters = CellParameters(list(values), defaults={}, given={})
-    for name, value in values.items():
-        if value is None:
-            continue
-        default = settings_class.model_fields[name].default
-        untouched = type(value) is type(default) and value == default
-        is_shipped = PART_TWO_MARK in values and name not in ("profile", "model")
-        if untouched and is_shipped and name not in explicit:
-            parameters.defaults[name] = value
-        else:
-            parameters.given[name] = value
-    return parameters
+    public = [name for name in namespace if not name.startswith("_")]
+    from_profile = dropwhile(lambda name: name != "profile", public)
+    for name in takewhile(lambda name: isinstance(namespace[name], PLAIN_TYPES), from_profile):
+        meant = get_close_matches(name, settings, n=1, cutoff=LIKENESS)
+        if meant and name not in settings and namespace.get(meant[0]) is None:
+            raise unknown("parameter", name, meant)
 
 
-def _find_parameter_cells(history: Sequence[str]) -> list[int]:
-    """Return the index in the history of each run of the parameters cell."""
-    names = [set(assignments(source)) for source in history]
-    candidates = [number for number, found in enumerate(names) if "profile" in found]
-    if not candidates:
-        return []
-    set_ups = [number for number, source in enumerate(history) if SET_UP_MARK in source]
-    first_set_up = min((number for number in set_ups if number > candidates[0]), default=len(names))
-    typed = [
-        number
-        for number in candidates
-        if number == candidates[0] or not history[number].startswith(INJECTED_MARK)
-    ]
-    longest = max((names[number] for number in typed if number < first_set_up), key=len)
-    return [number for number in typed if 2 * len(names[number] & longest) > len(longest)]
+def read_parameters(namespace: Mapping[str, Any], settings: Collection[str]) -> dict[str, Any]:
+    """Return each variable that has the name of a setting."""
+    _refuse_misspellings(namespace, settings)
+    return {name: namespace[name] for name in settings if name in namespace}
 
 
-def read_parameters(namespace: Mapping[str, Any], settings_class: type[Settings]) -> CellParameters:
-    """Read the parameters from a notebook's `globals()`. Refuse a name that is no setting."""
-    settings = settings_class.model_fields
-    history = namespace.get("In", [])
-    cells = _find_parameter_cells(history)
-    if not cells:
-        values = {name: namespace[name] for name in settings if name in namespace}
-        return split_parameters(values, settings_class)
-
-    latest = history[cells[-1]]
-    if SET_UP_MARK not in latest:
-        for name in parameter_names(latest):
-            require("parameter", name, settings)
-    assigned = [name for number in cells for name in assignments(history[number])]
-    declared = with_companions(assigned)
-    values = {name: namespace[name] for name in settings if name in declared and name in namespace}
-
-    explicit: set[str] = set()
-    chosen_in = dict.fromkeys(values, latest)
-    reused: set[str] = set()
-    for source in history[cells[-1] + 1 :]:
-        if source.startswith(INJECTED_MARK):  # papermill only warns of a name that is unknown
-            for name in assignments(source):
-                require("parameter", name, values)
-        names = stored_names(source)
-        if names <= settings.keys():
-            explicit |= names
-            reused -= names
-            chosen_in.update(dict.fromkeys(names, source))
-        elif SET_UP_MARK not in source:
-            reused |= names
-
-    # A chapter's own code may have used a parameter's name for something else.
-    for name in reused & values.keys():
-        values[name] = literal_assignments(chosen_in[name]).get(name, values[name])
-    return split_parameters(values, settings_class, explicit)
+def chosen_values(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Leave out the parameters that are None, which leaves them to the profile."""
+    return {name: value for name, value in parameters.items() if value is not None}

@@ -18,6 +18,7 @@ from isolingua.errors import InputError
 from isolingua.io.spacy_vectors import is_pipeline_name
 from isolingua.lm.metrics import METRICS
 from isolingua.lm.recipe import Recipe
+from isolingua.lm.report import RECOMMENDED_METRIC
 from isolingua.spaces.mapping_methods import METHODS
 from isolingua.spaces.options import AnchorOptions
 from isolingua.spaces.space_map import PROTOCOLS, RETRIEVALS
@@ -36,6 +37,7 @@ FILE_SETTINGS = (
     "train_dictionary",
     "test_dictionary",
     "text_folder",
+    "sweep_folder",
 )
 # A notebook that has the parameter on the left takes the one on the right too, declared or not.
 COMPANIONS = {
@@ -269,7 +271,7 @@ class ScoringSettings(Checked):
         None, "Several such models to compare, in place of `model`: a list, or one for each label."
     )
     compare_by: Annotated[str, one_of(METRICS)] = setting(
-        "bpc", f"The metric that compares the `models`: one of {_as_choices(METRICS)}."
+        RECOMMENDED_METRIC, f"The metric that compares the `models`: one of {_as_choices(METRICS)}."
     )
     start_token: bool = setting(True, "Whether one start token goes before each text.")
     window: PositiveInt | None = setting(None, "The most tokens fed at once.")
@@ -302,6 +304,10 @@ class TrainingSettings(Checked):
     """Training language models"""
 
     training_text: Names = setting(["ted"], "Data sets of the catalogue to train on.")
+    un_languages: list[LanguageCode] | None = setting(
+        None, "The languages of chapter 9's second contest. By default it has none.", min_length=2
+    )
+    un_text: Names = setting(["tico19-memory", "ntrex"], "Data sets to train on for that.")
     recipe: Recipe = setting(Recipe(), "Changes to the small models' size and schedule.")
     joint_vocabulary: int = setting(4096, "The multilingual model's vocabulary.", ge=257)
     seeds: Annotated[list[NonNegativeInt], BeforeValidator(_as_list)] = setting(
@@ -316,7 +322,7 @@ class TrainingSettings(Checked):
 
 
 class ReferenceSettings(Checked):
-    """Many references"""
+    """References and validity"""
 
     references: str = setting("wmt14-references", "The data set with many translations a sentence.")
     translated_languages: Annotated[list[LanguageCode], BeforeValidator(_as_list)] = setting(
@@ -325,13 +331,17 @@ class ReferenceSettings(Checked):
     shared_text: Names = setting(
         ["ted", "ntrex", "europarl-sample"], "Data sets to train on, in English and all of those."
     )
+    validity_tables: bool = setting(
+        True, "Whether chapter 19 downloads large models' scores, or simulates some."
+    )
 
 
 class SweepSettings(Checked):
     """Sweeps"""
 
     grid: str = setting("normalization", "A YAML file, or a grid that comes with the book.")
-    metric: str = setting("p1", "The result to draw.")
+    sweep_folder: str | None = setting(None, "A finished sweep to read, in place of running one.")
+    metric: str | None = setting(None, "The result to draw. By default the chapter's headline.")
     jobs: PositiveInt = setting(2, "Points to run at once.")
 
 

@@ -14,6 +14,7 @@ from isolingua.cli.align import add_align
 from isolingua.cli.book import add_build, add_fill, add_run, add_sweep
 from isolingua.cli.lexicon import add_lexicon
 from isolingua.cli.project import add_project
+from isolingua.cli.score import add_score
 from isolingua.cli.sentences import add_sentences
 from isolingua.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
@@ -30,6 +31,7 @@ def parser() -> argparse.ArgumentParser:
     add_align(commands)
     add_lexicon(commands)
     add_project(commands)
+    add_score(commands)
     return top
 
 

@@ -76,8 +76,9 @@ def _run(arguments: argparse.Namespace) -> int:
         check_site(out, guard)
     results = run_tasks(tasks, out, guard, arguments.publish, arguments.timeout)
 
+    just_run = {task.path.stem for task in tasks}
     for row in results.to_dict("records"):
-        if isinstance(row.get("headline"), str):
+        if isinstance(row.get("headline"), str) and row["chapter"] in just_run:
             interval = _format_interval(row)
             print(f"{row['chapter']:20} {row['headline']}: {row['value']:.3g} ({interval})")
     print(f"results: {out / 'results.csv'}")
@@ -140,6 +141,7 @@ def add_sweep(commands: Commands) -> None:
 
 def _sweep(arguments: argparse.Namespace) -> int:
     require_extra("book")
+    from isolingua.runner import effects
     from isolingua.runner.sweeps import sweep
 
     out = arguments.out or Path("runs") / Path(arguments.grid).stem
@@ -155,5 +157,11 @@ def _sweep(arguments: argparse.Namespace) -> int:
     failed = table[table["status"] == "failed"]
     for row in failed.itertuples():
         print(f"point {row.point} failed: {row.error}", file=sys.stderr)
+    scores = effects.point_scores(table)
+    if len(scores) and effects.varied_parameters(table):
+        lowest, highest = scores["value"].agg(["min", "max"])
+        print(f"{effects.result_name(scores)}: from {lowest:.3g} to {highest:.3g}")
+        print(effects.parameter_effects(scores).to_string(float_format="{:.3g}".format))
+        print(f"figure: {out / effects.FIGURE}")
     print(f"{table['point'].nunique()} points, {len(failed)} failed: {out / 'results.csv'}")
     return 1 if len(failed) else 0

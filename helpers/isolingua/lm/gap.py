@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from isolingua.arguments import require_at_least, type_checked
 from isolingua.errors import InputError, warn
-from isolingua.methods.variance_components import detectable_gap
+from isolingua.methods.variance_components import detectable_gap, interval_margin
 
 # The search for a number of sentences or translators stops here, far beyond any real test.
-LARGEST_TEST = 10**15
+LARGEST_TEST = 10**12
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,9 @@ class LanguageGap:
     """The result of `language_gap`. Its methods plan another test with the same model and metric.
 
     In a plan, `translators` people share the work equally, and each sentence is translated by
-    `references` of them: by default, by all. A test *resolves* a gap if its 95% interval excludes
-    zero with the probability `power`. Plans take the three standard deviations as found here. So a
-    test with fewer translators than this one should take `margin` for its interval: `language_gap`
-    on that test alone would know less, and give a wider one.
+    `references` of them: by default, by all. A test *resolves* a gap if `language_gap`, on that
+    test alone, excludes zero with the probability `power`. So one translator resolves nothing.
+    Plans take the three standard deviations as found here.
 
     The gap, its interval and the standard deviations have the unit of the scores.
 
@@ -62,7 +61,9 @@ class LanguageGap:
 
     @type_checked
     def margin(self, sentences: float, translators: int, *, references: int | None = None) -> float:
-        """Predict the margin of error of a test of this size, even one with a single translator.
+        """Predict the margin of error that `language_gap` gives a test of this size.
+
+        A test by one translator has no interval of its own. Its margin borrows this test's spread.
 
         Args:
             sentences: The sentences in the test, which may be `math.inf`.
@@ -72,7 +73,12 @@ class LanguageGap:
         Returns:
             Half the width of its 95% interval, in the unit of the scores.
         """
-        return self.smallest_gap(sentences, translators, references=references, power=0.5)
+        self._check_plan(sentences, translators, references, power=0.5)
+        sentence_part, sentence_freedom, translator_part, translator_freedom = self._parts(
+            sentences, translators, references
+        )
+        translator_freedom = translator_freedom or self.translators - 1
+        return interval_margin(sentence_part, sentence_freedom, translator_part, translator_freedom)
 
     @type_checked
     def smallest_gap(
@@ -92,7 +98,7 @@ class LanguageGap:
             power: The chance that the test resolves the gap, from 0.5 to below 1.
 
         Returns:
-            The gap, in the unit of the scores.
+            The gap, in the unit of the scores; `math.inf` for one translator.
         """
         self._check_plan(sentences, translators, references, power)
         return self._smallest_gap(sentences, translators, references, power)
@@ -114,7 +120,9 @@ class LanguageGap:
         """
         self._check_plan(math.inf, translators, references, power)
         return _smallest_size(
-            gap, 1, lambda sentences: self._smallest_gap(sentences, translators, references, power)
+            gap,
+            range(2, LARGEST_TEST),
+            lambda sentences: self._smallest_gap(sentences, translators, references, power),
         )
 
     @type_checked
@@ -133,9 +141,10 @@ class LanguageGap:
             The number of translators, or `math.inf` if no number is enough.
         """
         self._check_plan(sentences, LARGEST_TEST, references, power)
+        most = min(sentences * references / 2, LARGEST_TEST) if references else LARGEST_TEST
         return _smallest_size(
             gap,
-            references or 1,
+            range(references or 1, int(most) + 1),
             lambda translators: self._smallest_gap(sentences, translators, references, power),
         )
 
@@ -158,28 +167,36 @@ class LanguageGap:
                 f"large as {self.translator_sd_range[1]:.2g}"
             )
 
+    def _parts(
+        self, sentences: float, translators: int, references: int | None
+    ) -> tuple[float, float, float, float]:
+        """Split a test's variance as `language_gap` would, each part with its degrees of freedom.
+
+        The first is the error that the translators have in common, from the sentences they share.
+        """
+        each = references or translators
+        active = min(translators, sentences * each)
+        sentence_variance = self.sentence_sd**2 / sentences
+        common_share = active * (each - 1) / (each * (active - 1)) if active > 1 else 1
+        wording_sd = 0 if math.isnan(self.wording_sd) else self.wording_sd
+        translator_part = self.translator_sd**2 / active + wording_sd**2 / (sentences * each)
+        translator_part += (1 - common_share) * sentence_variance
+        sentence_freedom = max(min(sentences, LARGEST_TEST) - 1, 1)
+        return common_share * sentence_variance, sentence_freedom, translator_part, active - 1
+
     def _smallest_gap(
         self, sentences: float, translators: int, references: int | None, power: float
     ) -> float:
-        """Split the planned test's variance into its two parts, and find the gap it resolves."""
-        translations = sentences * (references or translators)
-        active_translators = min(translators, translations)
-        sentence_part = self.sentence_sd**2 / sentences
-        translator_part = self.translator_sd**2 / active_translators
-        if not math.isnan(self.wording_sd):
-            translator_part += self.wording_sd**2 / translations
-        # A variance is known as well as the larger of the two tests knows it.
-        sentence_freedom = min(max(sentences, self.sentences), LARGEST_TEST) - 1
-        translator_freedom = max(active_translators, self.translators) - 1
-        return detectable_gap(
-            sentence_part, sentence_freedom, translator_part, translator_freedom, power
-        )
+        """Find the gap that a test resolves, if `language_gap` would accept that test at all."""
+        sentences_each = sentences * (references or translators) / translators
+        if translators < 2 or sentences_each < 2:
+            return math.inf
+        return detectable_gap(*self._parts(sentences, translators, references), power)
 
 
-def _smallest_size(gap: float, least: int, smallest_gap: Callable[[int], float]) -> float:
-    """Bisect for the first size, from `least` on, that resolves the gap; `math.inf` if none."""
+def _smallest_size(gap: float, sizes: range, smallest_gap: Callable[[int], float]) -> float:
+    """Bisect for the first of the sizes that resolves the gap; `math.inf` if none."""
     if not math.isfinite(gap):
         raise InputError(f"gap must be a finite number, not {gap}")
-    sizes = range(least, LARGEST_TEST)
     place = bisect_left(sizes, True, key=lambda size: smallest_gap(size) <= abs(gap))
     return sizes[place] if gap and place < len(sizes) else math.inf

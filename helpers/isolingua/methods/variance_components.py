@@ -19,10 +19,12 @@ Reference:
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtri, stdtrit
+from scipy.optimize import brentq
+from scipy.special import chdtri, ndtr, stdtrit
 
 # The quantile at the upper end of a 95% interval.
 UPPER_QUANTILE = 0.975
+QUANTILES = 60  # enough to give a power to within a tenth of a point
 
 
 @dataclass(frozen=True)
@@ -46,30 +48,59 @@ class VarianceComponents:
     translator_range: tuple[float, float]
 
 
+def interval_margin(
+    sentence_part: float, sentence_freedom: float, translator_part: float, translator_freedom: float
+) -> float:
+    """Return half the width of the 95% interval of the gap.
+
+        √(t_s² v_s + t_t² v_t),   where t = t(0.975, ν)
+
+    The variance of the mean has two parts, v_s and v_t, and each gets Student's t for its own
+    degrees of freedom ν. One t for both, by Satterthwaite's rule, is far too narrow whenever two or
+    three translators happen to agree.
+
+    Example:
+        The same variance gives a far wider margin if it was estimated from three translators.
+
+        >>> round(interval_margin(0.01, 999, 0, 2), 2), round(interval_margin(0, 999, 0.01, 2), 2)
+        (0.2, 0.43)
+    """
+    sentence_t = stdtrit(sentence_freedom, UPPER_QUANTILE)
+    translator_t = stdtrit(translator_freedom, UPPER_QUANTILE)
+    return float(np.sqrt(sentence_t**2 * sentence_part + translator_t**2 * translator_part))
+
+
 def detectable_gap(
     sentence_part: float,
     sentence_freedom: float,
     translator_part: float,
     translator_freedom: float,
-    power: float = 0.5,
+    power: float,
 ) -> float:
-    """Return the smallest gap that a 95% interval tells from zero with the probability `power`.
+    """Return the true gap g at which that interval excludes zero with the probability `power`.
 
-        √(c_s² v_s + c_t² v_t),   where c = t(0.975, ν) + t(power, ν)
+        power = E Φ((g − margin) / √(v_s + v_t))
 
-    The variance of the mean has two parts, v_s and v_t, and each gets Student's t for its own
-    degrees of freedom ν. One t for both, by Satterthwaite's rule, is far too narrow whenever two or
-    three translators happen to agree. At a power of 0.5 the result is the interval's margin.
+    The margin is random too, since a test estimates each v as v χ²_ν / ν. The mean is taken over a
+    grid of quantiles of the two.
 
     Example:
-        The same variance gives a far wider margin if it was estimated from three translators.
+        Ten translators with a standard deviation of 1, and no other noise: a one-sample t-test.
 
-        >>> round(detectable_gap(0.01, 999, 0.0, 2), 2), round(detectable_gap(0.0, 999, 0.01, 2), 2)
-        (0.2, 0.43)
+        >>> round(detectable_gap(0, 999, 1 / 10, 9, power=0.8), 2)
+        1.0
     """
-    sentence_t = stdtrit(sentence_freedom, UPPER_QUANTILE) + stdtrit(sentence_freedom, power)
-    translator_t = stdtrit(translator_freedom, UPPER_QUANTILE) + stdtrit(translator_freedom, power)
-    return float(np.sqrt(sentence_t**2 * sentence_part + translator_t**2 * translator_part))
+    error = np.sqrt(sentence_part + translator_part)
+    if not error:
+        return 0.0
+    quantiles = (np.arange(QUANTILES) + 0.5) / QUANTILES
+    squares = []
+    for part, freedom in [(sentence_part, sentence_freedom), (translator_part, translator_freedom)]:
+        estimates = part * chdtri(freedom, quantiles) / freedom
+        squares.append(stdtrit(freedom, UPPER_QUANTILE) ** 2 * estimates)
+    margins = np.sqrt(np.add.outer(*squares)) / error
+    standardized = brentq(lambda gap: ndtr(gap - margins).mean() - power, -1, margins.max() + 10)
+    return float(standardized * error)
 
 
 def _wording_variance(centred: np.ndarray, present: np.ndarray, shared: np.ndarray) -> float:
@@ -119,7 +150,7 @@ def estimate_components(gaps: np.ndarray) -> VarianceComponents:
     off_diagonal = ~np.eye(translators, dtype=bool)
     overlap = float((shared / np.outer(counts, counts))[off_diagonal].mean())
     freedom = translators - 1
-    margin = detectable_gap(sentence * overlap, sentences - 1, spread / translators, freedom)
+    margin = interval_margin(sentence * overlap, sentences - 1, spread / translators, freedom)
 
     # σ²_t is the spread beyond what sentences and wording explain. Its interval is chi-squared.
     explained = float((sentence + known_wording) * (1 / counts).mean() - sentence * overlap)

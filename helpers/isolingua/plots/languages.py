@@ -11,8 +11,8 @@ from isolingua.errors import InputError
 from isolingua.plots.style import (
     COLOURS,
     Caption,
+    ensure_fonts,
     label,
-    label_points,
     legend_below,
     panels,
     require_columns,
@@ -61,9 +61,10 @@ def metric_curves(
 
 @type_checked
 def labelled_points(axes: Axes, x: pd.Series, y: pd.Series) -> None:
-    """Draw a scatter plot of `y` against `x`, matched and labelled by their index."""
+    """Draw a scatter plot of `y` against `x`, matched by their index. Each label is its point."""
     points = pd.DataFrame({"x": x, "y": y}).dropna()
-    axes.scatter(points["x"], points["y"], s=12, color=COLOURS[0])
-    axes.margins(0.1)
-    names = [str(name) for name in points.index]
-    label_points(axes, points.to_numpy(float), names, ["0.15"] * len(names))
+    axes.scatter(points["x"], points["y"], alpha=0)  # sets the limits
+    axes.margins(0.06)
+    for name, (across, up) in points.iterrows():
+        axes.text(across, up, str(name), size=10, color=COLOURS[0], ha="center", va="center")
+    ensure_fonts(axes)

@@ -43,6 +43,15 @@ def metric_panels(title: Caption, table: pd.DataFrame, metrics: Sequence[str]) -
         axes.remove()
 
 
+def standings(title: Caption, best: pd.DataFrame, reference: str) -> None:
+    """Draw each model's bits per reference character in each language, with their intervals."""
+    names = _short_names(list(best["model"].unique()))
+    row_height = max(0.25, 0.13 * len(names))
+    axes = panels(title, height=1.8 + row_height * best["language"].nunique())
+    intervals(axes, best.assign(model=best["model"].map(names)), "value", "language", "model")
+    label(axes, f"bits per {reference} character, with a 95% interval (← better)", "language")
+
+
 @type_checked
 def model_gaps(title: Caption, comparison: ModelComparison, baseline: str | None = None) -> None:
     """Draw each model's gap to a baseline (by default the first), and each language's best."""

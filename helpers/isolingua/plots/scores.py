@@ -62,28 +62,29 @@ def paraphrase_ranges(
     paraphrases: Sequence[Sequence[float]] | np.ndarray,
     rows: int = 250,
 ) -> None:
-    """Draw each text's score against the range of its paraphrases' scores.
+    """Draw the range of each text's paraphrases, less its reference's score.
 
     Args:
         axes: Where to draw.
-        reference: A score for each text. The texts are sorted by it.
+        reference: A score for each text. It lies at zero, so a range that holds it crosses zero.
         paraphrases: A row of scores for each text.
-        rows: The most texts to draw, evenly spaced in that order.
+        rows: The most texts to draw, evenly spaced in the order of their ranges.
     """
     scores = np.asarray(reference)
     other_scores = np.asarray(paraphrases)
     if scores.ndim != 1 or other_scores.ndim != 2 or len(scores) != len(other_scores):
         raise InputError("give one score of the reference, and a row of its paraphrases', a text")
-    order = np.argsort(scores)[: np.isfinite(scores).sum()]
-    places = np.unique(np.linspace(0, len(order) - 1, rows).astype(int))
-    shown = order[places]
-    low = other_scores[shown].min(axis=1)
-    high = other_scores[shown].max(axis=1)
-    inside = (low < scores[shown]) & (scores[shown] < high)
-    for chosen, colour, verb in ((inside, COLOURS[1], "holds"), (~inside, "0.7", "misses")):
-        name = f"range that {verb} the reference"
-        axes.vlines(places[chosen], low[chosen], high[chosen], colour, linewidth=1.2, label=name)
-    axes.scatter(places, scores[shown], s=5, c="black", label="reference", zorder=3)
+    gaps = other_scores - scores[:, None]
+    gaps = gaps[np.isfinite(gaps).all(axis=1)]
+    order = np.argsort(gaps.min(axis=1) + gaps.max(axis=1))
+    places = np.unique(np.linspace(0, len(order) - 1, min(rows, len(order))).astype(int))
+    low = gaps[order[places]].min(axis=1)
+    high = gaps[order[places]].max(axis=1)
+    inside = (low < 0) & (high > 0)
+    for chosen, colour, verb in ((inside, COLOURS[1], "crosses"), (~inside, "0.65", "misses")):
+        name = f"range that {verb} it"
+        axes.vlines(places[chosen], low[chosen], high[chosen], colour, linewidth=2.5, label=name)
+    axes.axhline(0, color="black", linewidth=1, label="the reference")
     if not axes.figure.legends:
         legend_below(axes, 3)
 

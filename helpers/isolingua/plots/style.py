@@ -1,17 +1,18 @@
 """The style and the building blocks that all figures share."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 import seaborn as sns
-from adjustText import adjust_text
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 from isolingua.arguments import type_checked
+from isolingua.atomic import replacing
 from isolingua.errors import InputError
 from isolingua.plots.fonts import FallbackFigure, use_fallback_fonts
 
@@ -29,9 +30,6 @@ COLOURS = [
 ]
 MARKERS = "os^DvP*X<"
 WIDTH = 7.2  # inches, the width of a page's text
-# adjustText stops after a second unless it is given a number of steps, and would then place labels
-# differently from run to run.
-LABEL_STEPS = 200
 
 Caption = str | float | None
 
@@ -140,18 +138,12 @@ def legend_below(axes: Axes, columns: int) -> None:
     axes.figure.legend(handles, names, loc="outside lower center", ncols=columns)
 
 
-def label_points(
-    axes: Axes, points: np.ndarray, names: Sequence[str], colours: Sequence[str]
-) -> None:
-    """Label each point, clear of the other labels and points, with a line back to it.
-
-    Call it last: the labels are placed for the axes' present limits and size.
-    """
-    texts = []
-    for (x, y), name, colour in zip(points, names, colours, strict=True):
-        texts.append(axes.text(x, y, name, size=9, color=colour, ha="center", va="center"))
-    ensure_fonts(axes)
-    line = {"arrowstyle": "-", "color": "0.5", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 2}
-    adjust_text(
-        texts, ax=axes, iter_lim=LABEL_STEPS, expand=(1.3, 1.5), min_arrow_len=0, arrowprops=line
-    )
+@contextmanager
+def saved_figure(path: Path) -> Iterator[None]:
+    """Save the figure that the block draws, in the book's style, and leave the caller's style."""
+    with plt.rc_context():
+        use_style()
+        yield
+        with replacing(path) as scratch:
+            plt.savefig(scratch, format="png")
+        plt.close()

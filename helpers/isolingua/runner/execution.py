@@ -16,7 +16,7 @@ import pandas as pd
 
 from isolingua.chapters.files import files_written
 from isolingua.chapters.outputs import TERMINAL_VARIABLE, Notebook
-from isolingua.chapters.parameters import split_parameters
+from isolingua.chapters.parameters import chosen_values
 from isolingua.chapters.profiles import find_grid, resolve
 from isolingua.chapters.settings import PAIR_LANGUAGES, Settings
 from isolingua.chapters.text_languages import with_text_languages
@@ -79,7 +79,7 @@ def notebook_settings(notebook: Notebook, given: Mapping[str, Any]) -> Settings:
     """Resolve the settings that a notebook will run with, less its chapter's own defaults."""
     declared = notebooks.parameters(notebook)
     settings_class = notebooks.settings_class(declared)
-    edited = split_parameters(declared, settings_class).given
+    edited = chosen_values(declared)
     edited.pop("output_folder", None)  # the cell's value is for Jupyter; a run has its own folder
     settings = resolve(edited | dict(given), settings_class)
     return settings if declared.keys().isdisjoint(PAIR_LANGUAGES) else with_text_languages(settings)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cache
@@ -11,17 +12,19 @@ from typing import Any
 from isolingua import __version__
 from isolingua.chapters import settings as groups
 from isolingua.chapters.outputs import Notebook
-from isolingua.chapters.scoring_inputs import labelled_models
 from isolingua.chapters.settings import Settings
 from isolingua.checked import Checked, require
 from isolingua.compute.cache import digest, file_digest
 from isolingua.compute.models import find_checkpoint
 from isolingua.compute.precision import pick_precision
 from isolingua.errors import InputError
+from isolingua.lm.report import label_models
 from isolingua.runner import notebooks
 from isolingua.runner.execution import notebook_settings
 
 MAX_POINTS = 10_000  # each is checked before any runs, and then takes a kernel
+LONGEST_VALUE = 30  # characters, in a point's name
+LONGEST_NAME = 120
 # The settings that show which of the book's parts a notebook belongs to. Both parts have the two
 # that are left out.
 PART_ONE_SETTINGS = {
@@ -50,7 +53,8 @@ class SweepPoint:
         parameters: The values to inject into the notebook.
         settings: What those resolve to under the profile.
         precision: That of its encoders, on whichever machine it runs.
-        name: A hash of all that decides the result: those, the code, input files and models.
+        name: Its labels, and a hash of all that decides the result: the settings, the code, input
+            files and models.
     """
 
     labels: dict[str, Any]
@@ -84,13 +88,15 @@ def _models_used(settings: Settings, declared: Collection[str]) -> list[str]:
     encoders += [model for model in (settings.source_model, settings.target_model) if model]
     if settings.aligner == "neural" or "aligner_model" in declared:
         encoders.append(settings.aligner_model)
+    if "shared_model" in declared:
+        encoders.append(settings.shared_model)
     in_part_one = not PART_ONE_SETTINGS.isdisjoint(declared)
     in_part_two = not PART_TWO_SETTINGS.isdisjoint(declared)
     needed = []
     if in_part_one or not in_part_two:
         needed += encoders
     if "models" in declared:
-        needed += labelled_models(settings).values()
+        needed += label_models(settings.models or [settings.model]).values()
     elif in_part_two or not in_part_one:
         needed.append(settings.model)
     named = [settings.model, *(language.model for language in settings.languages.values())]
@@ -107,6 +113,16 @@ def _check_grid(grid: SweepGrid, declared: Collection[str]) -> None:
     size = math.prod(len(values) for values in grid.grid.values())
     if size > MAX_POINTS:
         raise InputError(f"has {size:,} points, and the limit is {MAX_POINTS:,}; split the grid")
+
+
+def _spell(labels: dict[str, Any]) -> str:
+    """Spell a point's values for a file's name. A path loses its folders."""
+    parts = []
+    for name, value in labels.items():
+        last_part = re.split(r"[/\\]", str(value).rstrip("/\\"))[-1]
+        spelling = "-".join(re.findall(r"[A-Za-z0-9.]+", last_part))
+        parts.append(f"{name}={spelling[:LONGEST_VALUE]}")
+    return ",".join(parts)[:LONGEST_NAME]
 
 
 def grid_points(grid: SweepGrid, notebook: Notebook) -> list[SweepPoint]:
@@ -127,8 +143,10 @@ def grid_points(grid: SweepGrid, notebook: Notebook) -> list[SweepPoint]:
         files = [content(file) for file in settings.input_files()]
         models = [revision(model) for model in _models_used(settings, declared)]
         precision = pick_precision(settings.device)
-        name = digest(__version__, code, chosen, files, models, precision)[:12]
-        labels = settings.model_dump(mode="json", include=set(varied))
+        checked = settings.model_dump(mode="json", include=set(varied))
+        labels = {name: checked[name] for name in varied}
+        state = digest(__version__, code, chosen, files, models, precision)[:8]
+        name = f"{_spell(labels)}_{state}"
         taken = {key: value for key, value in given.items() if key in declared}
         points[name] = SweepPoint(labels, taken, settings, precision, name)
     return list(points.values())

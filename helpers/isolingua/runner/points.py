@@ -22,6 +22,7 @@ from isolingua.errors import InputError, warn
 from isolingua.guard import Guard
 from isolingua.io.spreadsheet import write_table
 from isolingua.runner import notebooks, prose
+from isolingua.runner.effects import FIGURE, draw_effects, point_scores
 from isolingua.runner.execution import EARLIER_OUTPUT_VARIABLE
 from isolingua.runner.grids import SweepGrid, SweepPoint, grid_points
 from isolingua.runner.kernel import execute, failure_message, require_timeout
@@ -193,7 +194,7 @@ def run_grid(
     guard = Guard(inputs, force)
     hider = FolderHider(inputs, (folder, "."))
 
-    with guard.watching([folder / "results.csv"]), lock_folder(folder):
+    with guard.watching([folder / "results.csv", folder / FIGURE]), lock_folder(folder):
         for point in points:
             _copy_finished(point, folder)
         missing = [point for point in points if not _notebook_path(point, folder).is_file()]
@@ -208,4 +209,9 @@ def run_grid(
         rows = _result_rows(points, errors, folder, notebooks.parameters(notebook))
         table = results_table(hider.hide(rows), ["point", "status", *sweep_grid.grid])
         write_table(table, folder / "results.csv")
+        scores = point_scores(table)
+        if len(scores) and sweep_grid.grid:
+            draw_effects(scores, folder / FIGURE)
+        else:
+            guard.remove([folder / FIGURE], folder)
     return table.infer_objects()

@@ -30,7 +30,7 @@ def sweep(
 
     Args:
         grid: A YAML file, or the name of one that comes with the book.
-        out: The folder for the executed notebooks and results.csv; by default runs/GRID.
+        out: The folder for the notebooks, results.csv and effects.png; by default runs/GRID.
         profile: A profile to use in place of the grid's own.
         jobs: The number of points to run at once on this machine.
         scheduler: A Dask client or a scheduler's address, to run the points on its workers.

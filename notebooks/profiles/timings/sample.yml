@@ -20,3 +20,4 @@
 13_your_model: {seconds: 12, after: [08_metrics]}
 16_references: {seconds: 11, after: [10_paraphrases]}
 04_geometry: {seconds: 8, after: [02_anchors]}
+19_validity: {seconds: 6}
