@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import isolingua as il
-from isolingua.chapters import Chapter, ReferenceStudy
+from isolingua.chapters import Chapter, translation_language
 from isolingua.cli import main
 
 ENGLISH = "the red house\nthe red door\nthe old house\n"
@@ -214,9 +214,7 @@ def test_text_that_names_no_language_is_not_german(write):
 def test_your_own_references_are_not_german(write):
     def languages(*names):
         paths = [str(write(name, "Dom.\nDrzwi.\nStary dom.\n")) for name in names]
-        return list(
-            ReferenceStudy(set_up(files={"en": "a.en"}, paraphrase_files=paths).settings).tests
-        )
+        return [translation_language(set_up(files={"en": "a.en"}, paraphrase_files=paths).settings)]
 
     assert languages("first.pl", "second.pl") == ["pl"]
     with pytest.raises(il.InputError, match="set translated_languages"):

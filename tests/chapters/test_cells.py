@@ -9,14 +9,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import isolingua as il
 from isolingua.chapters import Settings
 from isolingua.chapters.outputs import all_outputs
 from isolingua.runner import notebooks
 
-# The chapters whose steps are all in view.
-NUMBERS = ["01", "02", "03", "04", "05", "06", "07", "11", "12", "14", "15", "17", "18"]
+NUMBERS = [path.stem[:2] for path in notebooks.chapters()]
 each_chapter = pytest.mark.parametrize("number", NUMBERS)
 
 
@@ -219,3 +219,79 @@ def test_gold_pairs_stand_once_and_last_in_the_text_that_is_aligned(tiny_profile
     assert start > 1000
     assert sources[start:] == list(labelled.source)
     assert set(sources[:start]).isdisjoint(labelled.source)
+
+
+@pytest.mark.slow
+def test_paraphrases_are_scored_by_their_own_model_which_never_saw_them(tiny_profile, monkeypatch):
+    texts = il.load_paraphrases("sample-paraphrases")
+    sample = il.load_corpus("sample", "en", "de")
+    leaky = il.Corpus(
+        [*sample.source, texts["en"][50], "a"], [*sample.target, "x", texts["de4"][70]]
+    )
+    monkeypatch.setattr(il, "load_corpus", lambda *_: leaky)
+    names = run_cells("10", until="KINDS = ", profile=tiny_profile, paraphrase_rows=10)
+    assert names["corpus"].source == sample.source
+    nats = il.score(texts["de3"][:10], names["trained"]["monolingual", "de"].final)["nats"]
+    assert np.allclose(names["german"]["monolingual", "bits"]["de3"], nats / np.log(2))
+
+
+@pytest.mark.slow
+class TestReferences:
+    @pytest.fixture(scope="class")
+    def names(self, tiny_profile, tmp_path_factory):
+        """The whole chapter on the design that it recommends: each sentence is translated once."""
+        folder = tmp_path_factory.mktemp("shared")
+        texts = il.load_paraphrases("sample-paraphrases")
+        texts.loc[0, "en"] = f"“{il.load_corpus('sample', 'en', 'de').source[3].upper()}”"
+        for number, column in enumerate(texts):
+            is_theirs = (texts.index % 4 == number - 1) | (column == "en")
+            (folder / column).write_text(
+                "\n".join(texts[column].where(is_theirs, "")) + "\n", "utf-8"
+            )
+        given = {
+            "files": {"en": str(folder / "en")},
+            "paraphrase_files": [str(folder / column) for column in texts.columns[1:]],
+            "translated_languages": ["de"],
+        }
+        return run_cells("16", profile=tiny_profile, **given)
+
+    def test_a_shared_test_gets_a_gap_and_an_empty_line_costs_nothing(self, names):
+        assert not names["has_repeats"]
+        assert names["translated"]["de", "monolingual", "bits"].count().tolist() == [25] * 4
+        assert names["gaps"]["de", "monolingual", "bits"].translators == 4
+
+    def test_no_test_sentence_is_trained_on_in_any_spelling(self, names):
+        assert names["training"].equals(il.load_multiparallel("sample", ["en", "de"]).drop([3]))
+
+    def test_the_plans_keep_their_promise(self, names):
+        assert names["powers"]["power (%)"].min() > 73
+
+    def test_the_naive_interval_fails_as_theory_says_and_the_others_hold(self, names):
+        random = np.random.default_rng(0)
+        population = random.normal(size=(4000, 1)) + np.tile([-0.2, 0.2], 15)
+        table = names["simulate_coverage"](population + random.normal(size=(4000, 30)), 200)
+        coverage = table.set_index("interval")["coverage"]
+        error = np.sqrt(2 / 200)
+        expected = 100 * np.diff(stats.norm(0.2, error).cdf([-1.96 * error, 1.96 * error]))[0]
+        assert coverage["naive, 1 translator"] == pytest.approx(expected, abs=6)
+        assert coverage[["5 translators", "5 sharing"]].between(90, 99).all()
+
+
+@pytest.mark.slow
+def test_the_validity_tables_give_total_bits_the_lead(mirror):
+    names = run_cells("19", until="parts = []", profile="book")
+    assert names["scores"].groupby("model").size().tolist() == [117] * 4
+    bloom = names["by_model"]["BLOOM-7B"]
+    expected = -stats.spearmanr(bloom["nats"] / bloom["bytes"], bloom["accuracy"]).statistic
+    found = names["results"].query("subset == 'all languages'").set_index(["model", "score"])
+    assert found["validity"]["BLOOM-7B", "per byte"] == pytest.approx(expected)
+    assert (found["lead"] >= 0).all()
+
+
+@pytest.mark.slow
+def test_a_finished_sweep_is_read_and_not_run(write, monkeypatch):
+    lines = ["point,status,quota,metric,value,n", "a,ok,1,p1,70,100", "b,ok,5,p1,80,100"]
+    folder = write("done/results.csv", "\n".join(lines)).parent
+    monkeypatch.setattr(il, "sweep", None)
+    names = run_cells("14", sweep_folder=str(folder))
+    assert names["table"]["main effect"].to_dict() == {"quota": 10}

@@ -88,3 +88,16 @@ def test_every_setting_is_described_and_the_page_is_current():
     assert page == parameters_page.current_page(), "run python -m isolingua.runner.parameters_page"
     assert "| `iterations` | 4–6, 11–12 | Rounds of iterative normalization. Default: `5`" in page
     assert "| `max_pairs` | `500000` |" in page
+
+
+@pytest.mark.parametrize(
+    ("profile", "given", "chosen"),
+    [
+        ("base: book", {"model": "mine"}, None),
+        ("base: book\nmodel: mine", {}, None),
+        ("base: book\nmodel: theirs", {"models": "[a, b]"}, ["a", "b"]),
+        ("models: {x: theirs}", {"models": "{y: a, z: b}"}, {"y": "a", "z": "b"}),
+    ],
+)
+def test_the_users_models_replace_the_profiles(profile, given, chosen, write):
+    assert resolve({"profile": str(write("profile.yml", profile)), **given}).models == chosen

@@ -14,7 +14,6 @@ import isolingua as il
 from isolingua import plots
 from isolingua.chapters import (
     Chapter,
-    ParaphraseStudy,
     find_grid,
     language_name,
     published,
@@ -112,9 +111,9 @@ recipe = settings.recipe.model_copy(update={"vocabulary": 300})
 trained = il.train_language_model(list(texts["en"]) * 9, recipe, 0)
 facts["trained"] = [list(trained.checkpoints), trained.parameters, trained.unigram_nll([5, 6])]
 assert trained.final.is_dir()
-study = ParaphraseStudy(settings)
-facts["study"] = [list(study.texts)]
-lengths = study.scores("pretrained")["characters"].to_numpy()
+paraphrases = il.load_paraphrases(settings.paraphrases)[: settings.paraphrase_rows]
+facts["study"] = [list(paraphrases)]
+lengths = paraphrases.map(len).to_numpy()
 facts["consistency"] = asdict(il.consistency(lengths[:, 0], lengths[:, 1:]))
 flip_rate = il.flip_rate(lengths[:, 0], lengths[:, 1:], 1, seed=0)
 facts["variance"] = [flip_rate, il.within_share(lengths)]

@@ -10,6 +10,7 @@ from gensim.models import KeyedVectors
 import isolingua as il
 from isolingua.chapters.outputs import all_outputs, read_results
 from isolingua.cli import main
+from isolingua.datasets.sample import sample_folder
 from isolingua.runner import notebooks, prose
 
 each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
@@ -49,9 +50,9 @@ def test_the_stored_outputs_come_from_this_code_and_the_book_profile(path):
             assert cell["metadata"]["mystnb"]["image"]["alt"]
 
 
-# Chapters 5 and 12 run in the tests below, 1 in test_way_in.py, 13 in test_your_model.py, and 6 and
-# 7 in test_cells.py.
-RUN_ELSEWHERE = ("01", "05", "06", "07", "12", "13")
+# Chapters 5, 12 and 17 run in the tests below, 1 in test_way_in.py, 13 in test_your_model.py, and 6
+# and 7 in test_cells.py.
+RUN_ELSEWHERE = ("01", "05", "06", "07", "12", "13", "17")
 
 
 @pytest.mark.slow
@@ -93,4 +94,17 @@ def test_your_corpus_from_german_to_english(corpus, gold, tiny_profile, tmp_path
     source = KeyedVectors.load_word2vec_format(folder / "source.vec")
     assert source["haus"] == pytest.approx(
         il.load_mapping(folder / "mapping.npz").mapped.of(["haus"])[0], abs=1e-4
+    )
+
+
+@pytest.mark.slow
+def test_your_documents_become_a_table_and_a_memory(tiny_profile, tmp_path):
+    manual = sample_folder() / "manual"
+    files = {"source_file": manual / "kettle.en.txt", "target_file": manual / "kettle.de.txt"}
+    run(tmp_path, tiny_profile, "17", **files)
+    memory = il.read_parallel(tmp_path / "17_sentences" / "pairs.tmx")
+    pairs = dict(zip(memory.source, memory.target, strict=True))
+    assert (
+        pairs["Boil the water. Then pour it away."]
+        == "Kochen Sie das Wasser und gießen Sie es dann weg."
     )

@@ -12,7 +12,7 @@ from isolingua.runner.grids import _spell
 
 @pytest.fixture
 def results():
-    """The headline gains 10 from `a`, and `b` helps in one corner as much as it hurts in another."""
+    """The headline gains 10 from `a`. `b` helps in one corner as much as it hurts in another."""
     rows = [{"point": "lost", "status": "failed", "a": 2, "b": None}]
     for a, b in product([0, 1], [[1], [1, 2]]):
         labels = {"point": f"{a}{b}", "status": "ok", "a": a, "b": b}

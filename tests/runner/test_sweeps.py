@@ -71,7 +71,9 @@ def attempts(monkeypatch):
 
 
 @pytest.mark.slow
-def test_failures_are_recorded_and_only_missing_or_stale_points_run_again(grid, tmp_path, write):
+def test_failures_are_recorded_and_only_missing_or_stale_points_run_again(
+    grid, tmp_path, write, capsys
+):
     out = tmp_path / "out"
     command = ["sweep", grid("iterations: [1, 3]"), "--out", str(out), "--jobs", "2"]
     assert main(command) == 1
@@ -83,7 +85,12 @@ def test_failures_are_recorded_and_only_missing_or_stale_points_run_again(grid, 
     assert main(command) == 0
     assert sorted((tmp_path / "log").read_text()) == ["1", "1", "3"]
     assert pd.read_csv(out / "results.csv")["value"].tolist() == [1, 9]
-    assert len(list(out.rglob("*.ipynb"))) == 2
+    assert sorted(path.name[:13] for path in out.rglob("*.ipynb")) == [
+        "iterations=1_",
+        "iterations=3_",
+    ]
+    assert "square: from 1 to 9" in capsys.readouterr().out
+    assert (out / "effects.png").read_bytes().startswith(b"\x89PNG")
 
     write("text", "changed")
     assert main(command) == 0

@@ -79,6 +79,6 @@ def test_two_models_over_a_folder(gpt, tiny_profile, tmp_path, write):
     read_back = {}
     for (model, language), rows in files["scores"].groupby(["model", "language"], sort=False):
         read_back.setdefault(model, {})[language] = rows
-    comparison = il.compare_models(read_back)
+    comparison = il.compare_models(read_back, "bpec")
     assert comparison.signatures == signatures
     assert comparison.gaps["low"].tolist() == pytest.approx(files["gaps"]["low"].tolist())

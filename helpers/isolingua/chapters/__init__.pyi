@@ -4,11 +4,7 @@ from .chapter import published as published
 from .examples import short_pair as short_pair
 from .examples import small_model_folder as small_model_folder
 from .examples import words_to_draw as words_to_draw
-from .paraphrase_study import ParaphraseStudy as ParaphraseStudy
 from .profiles import find_grid as find_grid
-from .reference_study import ReferenceStudy as ReferenceStudy
-from .reference_study import interval_coverage as interval_coverage
-from .scoring_inputs import ScoringInputs as ScoringInputs
 from .settings import Settings as Settings
 from .text_languages import translation_language as translation_language
 from .yaml_text import read_yaml as read_yaml

@@ -15,7 +15,7 @@ def _refuse_misspellings(namespace: Mapping[str, Any], settings: Collection[str]
     """Refuse a misspelt parameter, of which papermill only warns.
 
     A namespace keeps its order, so the parameters are the plain values from `profile` up to the
-    first import. A slip stays there after it is mended, so it counts only while its setting is None.
+    first import. A slip outlives its repair there, so it counts only while its setting is None.
     """
     public = [name for name in namespace if not name.startswith("_")]
     from_profile = dropwhile(lambda name: name != "profile", public)

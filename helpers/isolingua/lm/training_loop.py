@@ -19,6 +19,8 @@ from isolingua.lm.recipe import Recipe
 TOKENS_PER_PASS = 4096
 # Lists of Python integers are large, so only this many texts are held in that form.
 TEXTS_PER_CHUNK = 8192
+# Up to this length plain attention trains faster on a processor than the fused kind does.
+SHORT_BLOCK = 128
 # The usual settings for training a Llama.
 ADAM_BETAS = (0.9, 0.95)
 MAX_GRADIENT_NORM = 1.0
@@ -39,6 +41,7 @@ def _build_network(
         tie_word_embeddings=True,
         bos_token_id=tokenizer.bos_token_id,
         eos_token_id=tokenizer.eos_token_id,
+        attn_implementation="eager" if recipe.block <= SHORT_BLOCK else "sdpa",
     )
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
