@@ -56,7 +56,8 @@ def _project(arguments: argparse.Namespace) -> int:
         labelled = read_labelled(arguments.file, column=arguments.column, encoding=source_encoding)
         more_text = None
         if more_files:
-            languages = arguments.languages or corpus.languages
+            known = [tag for tag in corpus.languages or () if tag]
+            languages = known if len(known) == 2 else None
             more_text = read_parallel(*more_files, languages=languages, encoding=encoding)
         projected = project_labels(
             corpus,

@@ -66,9 +66,10 @@ def draw_effects(scores: pd.DataFrame, path: Path) -> None:
     """Save a figure with a panel for each parameter: every point's score, and each value's mean."""
     varied = varied_parameters(scores)
     sizes = [min(scores[parameter].nunique(), 30) + 1 for parameter in varied]
-    layout = {"height": 1.2 + 0.3 * sum(sizes), "height_ratios": sizes, "sharex": True}
+    height = 1.2 + 0.3 * sum(sizes)
+    layout = {"height_ratios": sizes, "sharex": True}
     with saved_figure(path):
-        all_axes = np.atleast_1d(panels(result_name(scores), rows=len(varied), **layout))
+        all_axes = np.atleast_1d(panels(result_name(scores), 1, len(varied), height, **layout))
         for axes, parameter in zip(all_axes, varied, strict=True):
             places, names = pd.factorize(scores[parameter])
             means = scores["value"].groupby(places).mean()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from isolingua import __version__
-from isolingua.chapters import settings as groups
+from isolingua.chapters import setting_groups as groups
 from isolingua.chapters.outputs import Notebook
 from isolingua.chapters.settings import Settings
 from isolingua.checked import Checked, require

@@ -127,8 +127,8 @@ def project_tags(sentences: Iterable[LinkedSentence]) -> tuple[list[list[str]], 
         words.append([word.lower() for word in sentence.target])
         tags.append([NO_TAG] * len(best))
         scores.append(best.tolist())
-        for position in np.flatnonzero(best):
-            tags[-1][position] = sentence.labels[sentence.scores[:, position].argmax()]
+        for position in np.flatnonzero(best).tolist():
+            tags[-1][position] = sentence.labels[int(sentence.scores[:, position].argmax())]
             usual[words[-1][position]][tags[-1][position]] += 1
     for sentence_words, row in zip(words, tags, strict=True):
         for position, word in enumerate(sentence_words):

@@ -90,8 +90,11 @@ def _without_blanks(text: Sentences) -> tuple[Sentences, np.ndarray]:
     has_text = [bool(sentence.strip()) for sentence in text.sentences]
     before_blank = ~np.array([*has_text[1:], True])
     ends_paragraph = before_blank | text.ends_paragraph
-    columns = (text.sentences, ends_paragraph.tolist(), text.documents)
-    kept = Sentences(*(list(compress(column, has_text)) for column in columns))
+    kept = Sentences(
+        list(compress(text.sentences, has_text)),
+        list(compress(ends_paragraph.tolist(), has_text)),
+        list(compress(text.documents, has_text)),
+    )
     return kept, np.flatnonzero(has_text)
 
 

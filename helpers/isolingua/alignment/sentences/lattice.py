@@ -114,7 +114,7 @@ def best_path(posteriors: np.ndarray, band: Band) -> tuple[np.ndarray, np.ndarra
     i, j = rows, columns
     while i or j:
         cell = cell_number(band, i, j)
-        shape = np.int64(chosen[cell])
+        shape = int(chosen[cell])
         place -= 1
         path[place] = (i, j, shape)
         scores[place] = min(posteriors[cell, shape], 1)
