@@ -121,7 +121,8 @@ def planted_vectors(anchors, tmp_path_factory):
 @pytest.mark.slow
 class TestLanguages:
     @pytest.fixture(scope="class")
-    def names(self, tiny_profile, planted_vectors):
+    @classmethod
+    def names(cls, tiny_profile, planted_vectors):
         return run_cells("06", profile=tiny_profile, static_vectors=planted_vectors)
 
     def test_all_kinds_of_vector_answer_the_same_queries(self, names):
@@ -163,7 +164,8 @@ class TestLanguages:
 @pytest.mark.slow
 class TestControls:
     @pytest.fixture(scope="class")
-    def names(self, tiny_profile, planted_vectors):
+    @classmethod
+    def names(cls, tiny_profile, planted_vectors):
         return run_cells("07", profile=tiny_profile, static_vectors=planted_vectors)
 
     def test_the_control_differs_from_disjoint_only_in_its_candidates(self, names):
@@ -238,7 +240,8 @@ def test_paraphrases_are_scored_by_their_own_model_which_never_saw_them(tiny_pro
 @pytest.mark.slow
 class TestReferences:
     @pytest.fixture(scope="class")
-    def names(self, tiny_profile, tmp_path_factory):
+    @classmethod
+    def names(cls, tiny_profile, tmp_path_factory):
         """The whole chapter on the design that it recommends: each sentence is translated once."""
         folder = tmp_path_factory.mktemp("shared")
         texts = il.load_paraphrases("sample-paraphrases")

@@ -116,7 +116,8 @@ def best_path(posteriors: np.ndarray, band: Band) -> tuple[np.ndarray, np.ndarra
         cell = cell_number(band, i, j)
         shape = int(chosen[cell])
         place -= 1
-        path[place] = (i, j, shape)
+        path[place, :2] = (i, j)
+        path[place, 2] = shape
         scores[place] = min(posteriors[cell, shape], 1)
         i -= SHAPES[shape, 0]
         j -= SHAPES[shape, 1]
