@@ -29,7 +29,8 @@ def blocks(page, language):
 
 
 def pages_with(has_examples):
-    return pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+    pages = list(filter(has_examples, PAGES))
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
 def commands_of(page):

@@ -181,7 +181,7 @@ def test_a_points_first_row_is_the_one_that_its_parameters_describe(sweep):
 def test_a_sweep_tells_files_apart_by_as_little_of_their_paths_as_it_can(sweep, write, tmp_path):
     table = sweep(links_file=[str(write(f"client/{name}/links", name)) for name in "ab"])
     assert set(table["links_file"]) == {"a/links", "b/links"}
-    assert not any("client/" in path.read_text() for path in (tmp_path / "out").iterdir())
+    assert not any(b"client/" in path.read_bytes() for path in (tmp_path / "out").iterdir())
 
 
 def test_two_files_give_the_languages_of_their_names(write):
