@@ -37,7 +37,8 @@ def first_half(corpus: Corpus) -> np.ndarray:
         A mask of the pairs. Equal source sentences fall in the same half.
 
     Example:
-        >>> il.first_half(il.Corpus(["Yes", "No", "Yes"], ["Ja", "Nein", "Doch"])).tolist()
+        >>> corpus = il.Corpus(["Please", "No", "Please"], ["Bitte", "Nein", "Gern"])
+        >>> il.first_half(corpus).tolist()
         [True, False, True]
     """
     return np.array([zlib.crc32(text.encode()) % 2 == 0 for text in corpus.source], dtype=bool)
