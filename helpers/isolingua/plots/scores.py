@@ -68,7 +68,8 @@ def paraphrase_ranges(
         axes: Where to draw.
         reference: A score for each text. It lies at zero, so a range that holds it crosses zero.
         paraphrases: A row of scores for each text.
-        rows: The most texts to draw, evenly spaced in the order of their ranges.
+        rows: The most texts to draw. They stand at evenly spaced percentiles of the order of
+            the ranges, so the few most extreme ones do not set the scale.
     """
     scores = np.asarray(reference)
     other_scores = np.asarray(paraphrases)
@@ -77,9 +78,11 @@ def paraphrase_ranges(
     gaps = other_scores - scores[:, None]
     gaps = gaps[np.isfinite(gaps).all(axis=1)]
     order = np.argsort(gaps.min(axis=1) + gaps.max(axis=1))
-    places = np.unique(np.linspace(0, len(order) - 1, min(rows, len(order))).astype(int))
-    low = gaps[order[places]].min(axis=1)
-    high = gaps[order[places]].max(axis=1)
+    count = min(rows, len(order))
+    places = 100 * (np.arange(count) + 0.5) / count
+    drawn = gaps[order[(places * len(order) / 100).astype(int)]]
+    low = drawn.min(axis=1)
+    high = drawn.max(axis=1)
     inside = (low < 0) & (high > 0)
     for chosen, colour, verb in ((inside, COLOURS[1], "crosses"), (~inside, "0.65", "misses")):
         name = f"range that {verb} it"
