@@ -46,8 +46,9 @@ def test_the_stored_outputs_come_from_this_code_and_the_book_profile(path):
     assert notebooks.parameters(notebook)["profile"] == "sample" and read_results(notebook)
     assert_quotes_exist(notebook)
     for cell in notebook["cells"]:
-        if any("image/png" in out.get("data", {}) for out in cell.get("outputs", ())):
-            assert cell["metadata"]["mystnb"]["image"]["alt"]
+        has_figure = any("image/png" in out.get("data", {}) for out in cell.get("outputs", ()))
+        alt_text = cell["metadata"].get("mystnb", {}).get("image", {}).get("alt")
+        assert has_figure == bool(alt_text)
 
 
 # Chapters 5, 12 and 17 run in the tests below, 1 in test_way_in.py, 13 in test_your_model.py, and 6

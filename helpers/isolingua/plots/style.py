@@ -141,6 +141,8 @@ def legend_below(axes: Axes, columns: int) -> None:
 @contextmanager
 def saved_figure(path: Path) -> Iterator[None]:
     """Save the figure that the block draws, in the book's style, and leave the caller's style."""
+    # Jupyter's first figure turns on the showing of figures, which `rc_context` would undo.
+    plt.close(plt.figure())
     with plt.rc_context():
         use_style()
         yield
