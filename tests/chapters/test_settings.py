@@ -86,7 +86,7 @@ def test_every_setting_is_described_and_the_page_is_current():
     assert all(field.description for field in Settings.model_fields.values())
     page = parameters_page.page_path().read_text(encoding="utf-8")
     assert page == parameters_page.current_page(), "run python -m isolingua.runner.parameters_page"
-    assert "| `iterations` | 4–6, 11–12, 18 | Rounds of iterative normalization. Default: `5`" in page
+    assert "| `iterations` | 4–6, 11–12, 18 | Rounds of iterative normalization." in page
     assert "| `max_pairs` | `500000` |" in page
 
 
