@@ -157,7 +157,7 @@ def text_of(page):
 def test_your_own_notebook_gets_its_page_beside_a_chapter_of_a_released_run(
     make_notebook, write, tmp_path, capsys
 ):
-    parameters = "profile = 'sample'\ntarget_language = 'de'\nlength = 3"
+    parameters = "profile = 'sample'\ntarget_language = None\nlength = 3"
     path = make_notebook("my notes.ipynb", parameters, OWN_CHAPTER, prose=OWN_PROSE)
     write_released_chapter(tmp_path / "run" / "05_mapping.ipynb")
     profile = write("polish.yml", "base: book\ntarget_language: pl")
