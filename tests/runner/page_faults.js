@@ -4,6 +4,7 @@ async () => {
     const frame = () => new Promise(requestAnimationFrame);
     const names = elements => elements.map(element => element.textContent.trim().slice(0, 60));
     const isWide = box => box.scrollWidth > box.clientWidth + 1;
+    const passes = (right, edge) => Math.round(right - edge) > 1; // in whole pixels, as scrollWidth is
 
     if (window.MathJax?.startup) await MathJax.startup.promise;
     all("article details").forEach(details => details.open = true);
@@ -19,8 +20,8 @@ async () => {
     }
 
     function hidesColumns(table) {
-        const beyond = table.getBoundingClientRect().right - boxOf(table).getBoundingClientRect().right;
-        return isWide(table) || beyond > 1;
+        const edge = boxOf(table).getBoundingClientRect().right;
+        return isWide(table) || passes(table.getBoundingClientRect().right, edge);
     }
 
     function losesLabels(table) {
@@ -50,7 +51,7 @@ async () => {
 
     function overflows(formula) {
         const right = formula.querySelector("mjx-math")?.getBoundingClientRect().right;
-        return isWide(formula) || right > formula.getBoundingClientRect().right + 1;
+        return isWide(formula) || passes(right, formula.getBoundingClientRect().right);
     }
 
     function textWithout(selector) {
